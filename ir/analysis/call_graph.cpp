@@ -1,0 +1,74 @@
+#include "ir/analysis/call_graph.h"
+
+#include "ir/analysis/memory.h"
+#include "ir/control.h"
+#include "ir/entry_point.h"
+#include "ir/error.h"
+
+namespace sheen {
+
+std::vector<Id> calleesFirst(const Module& m, Ids roots) {
+  if (!m.mayHave(Op::FunctionCall) && roots.size() == 1) return roots.copy();
+  enum class State : uint8_t { Unseen, Open, Done };
+  struct Step {
+    Id function;
+    bool leaving;
+  };
+  IdMap<State> states(m.idBound());
+  std::vector<Id> order;
+  std::vector<Step> stack;
+  for (size_t i = roots.size(); i-- > 0;) stack.push_back({roots[i], false});
+
+  while (!stack.empty()) {
+    Step step = popBack(stack);
+    if (step.leaving) {
+      states[step.function] = State::Done;
+      order.push_back(step.function);
+    } else if (states[step.function] == State::Unseen) {
+      states[step.function] = State::Open;
+      stack.push_back({step.function, true});
+      auto firstCall = std::ptrdiff_t(stack.size());
+      forEachInstruction(m, step.function, [&](Id id) {
+        if (m[id].op != Op::FunctionCall) return;
+        Id callee = calleeOf(m[id]);
+        if (states[callee] == State::Open) failAt(m, id, "recursion: function '{}' calls itself", m.nameOf(callee));
+        if (states[callee] == State::Unseen) stack.push_back({callee, false});
+      });
+      std::reverse(stack.begin() + firstCall, stack.end());
+    }
+  }
+  return order;
+}
+
+void orderFunctions(Module& m) {
+  std::vector<Id> roots = m.entryPoints;
+  for (Id& root : roots) root = entryFunction(m, root);
+  m.functions = calleesFirst(m, roots);
+}
+
+IdMap<FunctionEffects> findFunctionEffects(const Module& m) {
+  IdMap<FunctionEffects> all;
+  if (m.functions.size() == 1) return all;  // nothing is called
+  for (Id function : m.functions) {
+    FunctionEffects effects;
+    forEachInstruction(m, function, [&](Id id) {
+      const Inst& inst = m[id];
+      if (inst.op == Op::FunctionCall) {
+        FunctionEffects callee = all.get(calleeOf(inst));
+        effects.writes |= callee.writes;
+        effects.converges |= callee.converges;
+        effects.kills |= callee.kills;
+      } else if (isTerminator(inst.op)) {
+        effects.kills |= endsInvocation(inst.op);
+      } else if (inst.op != Op::Store || !isLocalVariable(m, rootOf(m, inst.operand(0)))) {
+        effects.writes |= hasEffect(inst);
+        effects.converges |= traits(inst).convergence != Convergence::None;
+      }
+    });
+    effects.writes |= effects.kills;
+    all[function] = effects;
+  }
+  return all;
+}
+
+}  // namespace sheen

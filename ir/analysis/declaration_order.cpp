@@ -1,0 +1,63 @@
+#include "ir/analysis/declaration_order.h"
+
+#include "ir/control.h"
+#include "ir/decorations.h"
+#include "ir/types.h"
+
+namespace sheen {
+
+void DeclarationOrder::addNew(Id id) {
+  // A value's type is completed first, since only types may refer to a pointer that is not yet defined.
+  for (Id root : {m.typeOf(id), id}) {
+    visit(root);
+    while (!postponed_.empty()) visit(popBack(postponed_));
+  }
+}
+
+void DeclarationOrder::visit(Id root) {
+  auto push = [&](Id id) {
+    if (id && !seen_.get(id) && m[id].op != Op::Function) stack_.emplace_back(id, false);
+  };
+  order_.reserve(128);
+  stack_.reserve(32);
+  push(root);
+  while (!stack_.empty()) {
+    auto [id, complete] = popBack(stack_);
+    if (complete) order_.push_back(id);
+    if (complete || std::exchange(seen_[id], true)) continue;
+
+    stack_.emplace_back(id, true);
+    const Inst& inst = m[id];
+    if (isPhysicalPointer(m, id) && isStruct(m, pointee(m, id))) {
+      postponed_.push_back(pointee(m, id));
+      continue;
+    }
+    for (size_t i = inst.operandCount(); i-- > 0;) push(inst.operand(i));
+    push(inst.type);
+    if (!m.mayHave(Op::DecorateId)) continue;
+    for (Id decoration : decorationsOf(m, id)) {
+      for (Id operand : m[decoration].operands()) push(operand);
+    }
+  }
+}
+
+void DeclarationOrder::addModule() {
+  for (Id global : m.globals) add(global);
+  for (Id entryPoint : m.entryPoints) {
+    for (Id mode : m.children(entryPoint)) {
+      for (Id operand : m[mode].operands()) add(operand);
+    }
+  }
+  for (Id function : m.functions) {
+    add(m.typeOf(function));
+    for (Id block : m.children(function)) {
+      for (Id parameter : parametersOf(m, block)) add(m.typeOf(parameter));
+      for (Id id : m.children(block)) {
+        add(m.typeOf(id));
+        for (Id operand : m[id].operands()) add(operand);
+      }
+    }
+  }
+}
+
+}  // namespace sheen

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace sheen {
+
+inline uint32_t mixHash(uint32_t hash, uint32_t word) {
+  uint64_t product = (uint64_t(hash) << 32 | word) * 0x9e3779b97f4a7c15;
+  return uint32_t(product >> 32) ^ uint32_t(product >> 7);
+}
+
+// An open-addressed hash set of non-zero indices into some other table, which knows what they stand for.
+class HashIndex {
+ public:
+  // The index for which `matches` holds, or 0.
+  template <class Matches>
+  uint32_t find(uint32_t hash, Matches matches) const {
+    if (slots_.empty()) return 0;
+    size_t mask = slots_.size() - 1;
+    for (size_t at = hash & mask; slots_[at].index != 0; at = (at + 1) & mask) {
+      if (slots_[at].hash == hash && matches(slots_[at].index)) return slots_[at].index;
+    }
+    return 0;
+  }
+
+  void insert(uint32_t hash, uint32_t index) {
+    if (++count_ * 2 > slots_.size()) grow();
+    place({hash, index});
+  }
+
+ private:
+  struct Slot {
+    uint32_t hash;
+    uint32_t index;
+  };
+
+  void place(Slot slot) {
+    size_t mask = slots_.size() - 1;
+    size_t at = slot.hash & mask;
+    while (slots_[at].index != 0) at = (at + 1) & mask;
+    slots_[at] = slot;
+  }
+
+  void grow() {
+    std::vector<Slot> old(slots_.empty() ? 128 : slots_.size() * 4);
+    old.swap(slots_);
+    for (Slot slot : old) {
+      if (slot.index != 0) place(slot);
+    }
+  }
+
+  std::vector<Slot> slots_;
+  size_t count_ = 0;
+};
+
+}  // namespace sheen

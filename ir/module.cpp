@@ -1,0 +1,183 @@
+#include "ir/module.h"
+
+#include "ir/error.h"
+#include "ir/limits.h"
+
+namespace sheen {
+namespace {
+
+uint32_t hashOf(Op op, Id type, Ids operands, Words literals) {
+  uint32_t hash = mixHash(uint32_t(op), type.index);
+  for (Id operand : operands) hash = mixHash(hash, operand.index);
+  for (uint32_t literal : literals) hash = mixHash(hash, literal);
+  return hash;
+}
+
+template <class T>
+bool same(List<T> a, List<T> b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end());
+}
+
+bool holdsHandle(const Module& module, Op op, Ids operands) {
+  switch (op) {
+    case Op::TypeImage:
+    case Op::TypeSampler:
+    case Op::TypeSampledImage:
+    case Op::TypeAccelerationStructureKHR: return true;
+    case Op::TypeArray:
+    case Op::TypeRuntimeArray: return module[operands[0]].has(Flag::HoldsHandle);
+    default: return false;
+  }
+}
+
+}  // namespace
+
+// Id 0 is a Nop that nothing writes to, so that reading through a missing id is harmless.
+Module::Module() { create(Op::Nop); }
+
+Module::Module(const Module& other)
+    : header(other.header),
+      strings(other.strings),
+      entryPoints(other.entryPoints),
+      globals(other.globals),
+      functions(other.functions),
+      spills_(other.spills_),
+      idBound_(other.idBound_),
+      interned_(other.interned_),
+      seenOps_(other.seenOps_),
+      positions_(other.positions_) {
+  for (uint32_t start = 0; start < idBound_; start += kChunkSize) {
+    addChunk();
+    std::uninitialized_copy_n(&other[Id{start}], std::min(kChunkSize, idBound_ - start), chunks_.back().get());
+  }
+  for (Spill& spill : spills_) {  // an owner's latest spill comes last
+    Id* words = spill.words.data();
+    Inst& owner = (*this)[spill.owner];
+    if (owner.isSpilled()) std::memcpy(static_cast<void*>(owner.words_), &words, sizeof(void*));
+  }
+}
+
+void Module::addChunk() {
+  if (chunks_.size() * kChunkSize >= limits::kInstructions) {
+    fail("the shader grows past the limit of {} instructions", limits::kInstructions);
+  }
+  std::unique_ptr<Inst, FreeChunk> chunk(static_cast<Inst*>(::operator new(kChunkSize * sizeof(Inst))));
+  chunks_.push_back(std::move(chunk));
+}
+
+bool Module::mayHaveAny(List<Op> ops) const {
+  return std::any_of(ops.begin(), ops.end(), [&](Op op) { return mayHave(op); });
+}
+
+inline void Module::fill(Id id, Inst& inst, Ids operands, Words literals) {
+  size_t count = operands.size() + literals.size();
+  Id staged[Inst::kInlineWords];
+  Id* words = staged;
+  if (count > Inst::kInlineWords) [[unlikely]] {
+    if (count > limits::kOperands) fail("an instruction has more than {} operands", limits::kOperands);
+    words = spills_.emplace_back(Spill{id, std::vector<Id>(count)}).words.data();
+    std::memcpy(static_cast<void*>(staged), &words, sizeof(void*));
+  }
+  for (Id operand : operands) *words++ = operand;
+  for (uint32_t literal : literals) *words++ = Id{literal};
+  std::copy_n(staged, Inst::kInlineWords, inst.words_);
+  inst.operandCount_ = uint16_t(operands.size());
+  inst.literalCount_ = uint16_t(literals.size());
+  seenOps_[size_t(inst.op)] = true;
+}
+
+Id Module::create(Op op, Id type, Ids operands, Words literals) {
+  if (idBound_ % kChunkSize == 0) addChunk();
+  Id id{idBound_++};
+  Inst& inst = *new (&(*this)[id]) Inst;
+  inst.op = op;
+  inst.type = type;
+  fill(id, inst, operands, literals);
+  return id;
+}
+
+Id Module::duplicate(Id original) {
+  const Inst& source = (*this)[original];
+  Id id = create(source.op, source.type, source.operands(), source.literals());
+  Inst& copy = (*this)[id];
+  copy.flags = source.flags;
+  copy.name = source.name;
+  copy.location = source.location;
+  copy.decorations = source.decorations;
+  return id;
+}
+
+Id Module::intern(Op op, Id type, Ids operands, Words literals) {
+  uint32_t hash = hashOf(op, type, operands, literals);
+  Id id{interned_.find(hash, [&](uint32_t index) {
+    const Inst& known = (*this)[Id{index}];
+    return known.op == op && known.type == type && same(known.operands(), operands) && same(known.literals(), literals);
+  })};
+  if (id) return id;
+  id = create(op, type, operands, literals);
+  if (holdsHandle(*this, op, operands)) (*this)[id].flags = Flag::HoldsHandle;
+  interned_.insert(hash, id.index);
+  return id;
+}
+
+void Module::reshape(Id id, Op op, Ids operands, Words literals) {
+  Inst& inst = (*this)[id];
+  inst.op = op;
+  fill(id, inst, operands, literals);
+}
+
+void Module::insert(Id parent, Id before, Id id) {
+  Inst& inst = (*this)[id];
+  Id& head = (*this)[parent].firstChild;
+  inst.parent = parent;
+  inst.next = before;
+  if (!head) {
+    head = inst.previous_ = id;
+    return;
+  }
+  Inst& follower = (*this)[before ? before : head];
+  inst.previous_ = follower.previous_;
+  follower.previous_ = id;
+  (before == head ? head : (*this)[inst.previous_].next) = id;
+}
+
+void Module::unlink(Id id) {
+  Inst& inst = (*this)[id];
+  Id& head = (*this)[inst.parent].firstChild;
+  (*this)[inst.next ? inst.next : head].previous_ = inst.previous_;
+  (head == id ? head : (*this)[inst.previous_].next) = inst.next;
+  inst.parent = {};
+}
+
+void Module::replace(Id value, Id replacement) {
+  Inst& old = (*this)[value];
+  Inst& heir = (*this)[replacement];
+  if (!heir.name && heir.parent) heir.name = old.name;
+  if (old.parent && old.op != Op::FunctionParameter) unlink(value);
+  old.op = Op::Alias;
+  old.operandCount_ = 1;
+  old.literalCount_ = 0;
+  old.words_[0] = replacement;
+}
+
+Id Module::resolveAlias(Id alias) {
+  Id value = alias;
+  while ((*this)[value].op == Op::Alias) value = (*this)[value].words_[0];
+  while (alias != value) alias = std::exchange((*this)[alias].words_[0], value);
+  return value;
+}
+
+void Module::resolveFunction(Id function) {
+  forEachInstruction(*this, function, [&](Id id) { resolveOperands((*this)[id]); });
+}
+
+Location Module::addLocation(SourcePosition position) {
+  positions_.push_back(position);
+  return {uint32_t(positions_.size())};
+}
+
+SourcePosition Module::position(Location location) const {
+  return location ? positions_[location.index - 1] : SourcePosition{};
+}
+
+}  // namespace sheen
