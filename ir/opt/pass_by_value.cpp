@@ -1,0 +1,130 @@
+// For `f(x)`, glslang and DXC copy x to a variable and pass that variable's address. A parameter can be a value again
+// if the callee only reads it, or if no caller looks at what the callee wrote.
+#include "ir/analysis/call_graph.h"
+#include "ir/analysis/memory.h"
+#include "ir/control.h"
+#include "ir/edit/rewrite.h"
+#include "ir/opt/passes.h"
+
+namespace sheen {
+namespace {
+
+struct Pointer {
+  // Of a parameter.
+  bool isWritten = false;
+  bool isIndexed = false;
+  bool resultIsSeen = false;  // some caller may read what the callee wrote
+  bool mustStay = false;
+  // Of a variable. It is a mere copy if its only uses are one store and then, in the same block, one call.
+  uint32_t uses = 0;
+  Id store;
+  Id lastCall;
+};
+
+class ByValue {
+ public:
+  explicit ByValue(Module& module) : m(module), pointers_(module.idBound()) {}
+
+  void run() {
+    forEachInstruction(m, [&](Id id) { noteUses(id); });
+    for (Id call : calls_) judgeArguments(call);
+    for (Id call : calls_) passValues(call);
+    for (Id function : m.functions) receiveValues(function);
+  }
+
+ private:
+  void noteUses(Id id) {
+    const Inst& inst = m[id];
+    if (inst.op == Op::FunctionCall) calls_.push_back(id);
+    for (size_t i = 0; i < inst.operandCount(); ++i) {
+      Id root = rootOf(m, inst.operand(i));
+      if (m[root].op != Op::Variable && m[root].op != Op::FunctionParameter) continue;
+      Pointer& pointer = pointers_[root];
+      ++pointer.uses;
+      pointer.isIndexed |= inst.op == Op::AccessChain;
+      pointer.isWritten |= (inst.op != Op::Load && inst.op != Op::AccessChain) || inst.has(Flag::Volatile);
+      if (inst.op == Op::Store && inst.operand(0) == root && !pointer.lastCall) pointer.store = id;
+      if (inst.op != Op::FunctionCall) continue;
+      pointer.mustStay |= std::exchange(pointer.lastCall, id) == id;  // passed twice, so the two alias
+    }
+  }
+
+  bool isMereCopy(Id argument, Id call) const {
+    Pointer pointer = pointers_.get(argument);
+    return isLocalVariable(m, argument) && pointer.uses == 2 && pointer.store &&
+           m[pointer.store].parent == m[call].parent;
+  }
+
+  void judgeArguments(Id call) {
+    Ids parameters = functionParameters(m, calleeOf(m[call]));
+    for (size_t i = 0; Id argument : callArguments(m[call])) {
+      Pointer& parameter = pointers_[parameters[i++]];
+      Id root = rootOf(m, argument);
+      parameter.mustStay |= !isLocalVariable(m, root) || pointers_[root].mustStay;
+      parameter.resultIsSeen |= !isMereCopy(argument, call);
+    }
+  }
+
+  bool becomesValue(Id parameter) const {
+    Id type = m.typeOf(parameter);
+    Pointer pointer = pointers_.get(parameter);
+    return isPointer(m, type) && storageOf(m, type) == spv::StorageClass::Function &&
+           !isUnstorable(m, pointee(m, type)) && m[pointee(m, type)].op != Op::TypeRayQueryKHR && !pointer.mustStay &&
+           !(pointer.isWritten && pointer.resultIsSeen);
+  }
+
+  void passValues(Id call) {
+    Ids parameters = functionParameters(m, calleeOf(m[call]));
+    for (size_t i = 0; i < parameters.size(); ++i) {
+      if (!becomesValue(parameters[i])) continue;
+      Id& argument = m[call].operands()[i + 1];
+      if (!isMereCopy(argument, call)) {
+        argument = Builder(m).before(call).load(argument);
+        continue;
+      }
+      Id store = pointers_[argument].store;
+      m.unlink(store);
+      m.unlink(argument);
+      argument = m[store].operand(1);
+    }
+  }
+
+  void receiveValues(Id function) {
+    Id entry = m.first(function);
+    bool changed = false;
+    for (Id& parameter : m[entry].operands()) {
+      if (!becomesValue(parameter)) continue;
+      changed = true;
+      Id address = parameter;
+      parameter = m.duplicate(address);
+      m[parameter].type = storedType(m, address);
+      m[parameter].parent = entry;
+      m[parameter].decorations = {};
+      if (pointers_[address].isWritten || pointers_[address].isIndexed) {
+        m.reshape(address, Op::Variable, {});
+        Builder b(m);
+        b.atStart(entry).insert(address);
+        b.store(address, parameter);
+      } else {
+        m.reshape(address, Op::FunctionParameter, {parameter});  // until its loads are gone
+      }
+    }
+    if (!changed) return;
+    rewriteFunction(m, function, [&](Builder&, Id id) {
+      const Inst& address = m[m[id].op == Op::Load ? m[id].operand(0) : Id{}];
+      return address.op == Op::FunctionParameter && address.operandCount() == 1 ? address.operand(0) : Id{};
+    });
+  }
+
+  Module& m;
+  IdMap<Pointer> pointers_;
+  std::vector<Id> calls_;
+};
+
+}  // namespace
+
+void passByValue(Module& m) {
+  if (m.functions.size() > 1) ByValue(m).run();
+}
+
+}  // namespace sheen
