@@ -1,0 +1,37 @@
+#include "emit/glsl/emit_glsl.h"
+
+#include "emit/glsl/built_ins.h"
+#include "emit/glsl/images.h"
+#include "emit/glsl/operations.h"
+#include "emit/glsl/printer.h"
+#include "emit/lower/barriers.h"
+#include "emit/lower/calls.h"
+#include "emit/lower/globals.h"
+#include "emit/lower/instructions.h"
+#include "emit/lower/pointers.h"
+
+namespace sheen {
+
+std::string emitGlsl(Module& m) {
+  glsl::Prelude prelude;
+  glsl::ImageLowering images(m, prelude);
+
+  simplifyCalls(m,
+                [&](Id call) { return images.needsInlining(call); });  // `inout` copies; some handles cannot be passed
+  storeOutputInitialisers(m);                                          // outputs cannot have initialisers
+  splitBuiltInBlocks(m);                                               // built-ins are used by their own names
+  glsl::retypeBuiltIns(m);                                             // GLSL fixes their signedness
+  moveCoherenceToVariables(m);                                         // `coherent` qualifies declarations
+  markNonUniformIndices(m);                                            // nonuniformEXT goes on the index
+  lowerPhysicalPointers(m);                                            // a reference cannot point into a block
+  lowerInstructions(m, [&](Builder& b, Id id) {
+    return glsl::isImageOp(m[id].op) ? images.lower(b, id) : glsl::lowerOperation(b, id, prelude);
+  });
+  images.dropReplacedSamplers();
+  nameConstantAggregates(m);  // a table is printed once
+
+  Structure structure = restructure(m);
+  return glsl::GlslPrinter(m, structure, prelude).print();
+}
+
+}  // namespace sheen

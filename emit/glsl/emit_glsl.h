@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "ir/module.h"
+
+namespace sheen {
+
+// Lowers the module, which it changes, and prints its one entry point as Vulkan GLSL 4.60.
+std::string emitGlsl(Module& m);
+
+}  // namespace sheen

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "emit/glsl/prelude.h"
+#include "ir/builder.h"
+
+namespace sheen::glsl {
+
+// GLSL's rule for lowerInstructions(), for everything but images.
+Id lowerOperation(Builder& b, Id id, Prelude& prelude);
+
+// The parts of it for invocations that work together.
+Id lowerAtomic(Builder& b, Id id, Prelude& prelude);
+Id lowerBarrier(Builder& b, Id id, Prelude& prelude);
+// None if it is no subgroup operation.
+Id lowerSubgroupOperation(Builder& b, Id id, Prelude& prelude);
+
+}  // namespace sheen::glsl

@@ -1,0 +1,29 @@
+// Rules for rewriteModule(), and helpers for them, that take composites apart.
+#pragma once
+
+#include "ir/builder.h"
+
+namespace sheen {
+
+// `value` as a `type` of the same shape, whose structs, strides or signedness may differ.
+Id copyByParts(Builder& b, Id type, Id value);
+Id selectByParts(Builder& b, Id select);
+// The instruction, once for each component of its vector operands.
+Id applyPerComponent(Builder& b, Id id);
+// A Load or Store as one for each part, for memory that a language cannot treat as a single value.
+Id accessByParts(Builder& b, Id access);
+
+// Leaves constructors, Splats and swizzles of one vector: takes CompositeConstruct, VectorShuffle, and CompositeInsert
+// or VectorInsertDynamic on a vector.
+Id lowerVectorAssembly(Builder& b, Id id);
+
+// An insert into anything else becomes a store into a copy. A row of inserts shares one copy.
+class InsertLowering {
+ public:
+  Id operator()(Builder& b, Id insert);
+
+ private:
+  IdMap<Id> latestLoads_;  // by copy
+};
+
+}  // namespace sheen

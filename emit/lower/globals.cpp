@@ -1,0 +1,100 @@
+#include "emit/lower/globals.h"
+
+#include "emit/lower/composites.h"
+#include "ir/analysis/memory.h"
+#include "ir/decorations.h"
+#include "ir/edit/globals.h"
+#include "ir/edit/rewrite.h"
+#include "ir/entry_point.h"
+
+namespace sheen {
+namespace {
+
+bool isBuiltInBlock(const Module& m, Id global) {
+  if (m[global].op != Op::Variable) return false;
+  Id type = storedType(m, global);
+  return isStruct(m, type) && partCount(m, type) > 0 && builtInOf(m, members(m, type)[0]);
+}
+
+// Follows a handle or address back to the chain that picks its resource.
+void markIndexOf(Builder& b, Id value) {
+  Module& m = b.m;
+  Inst& inst = m[value];
+  bool isOnTheWay = inst.op == Op::AccessChain || inst.op == Op::ImageTexelPointer || holdsHandle(m, inst.type);
+  if (!inst.parent || inst.operandCount() == 0 || !isOnTheWay) return;
+  Id base = inst.operand(0);
+  if (inst.op == Op::SampledImage) markIndexOf(b, inst.operand(1));
+  if (inst.op != Op::AccessChain || !isGlobalVariable(m, base)) return markIndexOf(b, base);
+
+  spv::StorageClass storage = storageAt(m, base);
+  bool isResource = storage == spv::StorageClass::UniformConstant || storage == spv::StorageClass::Uniform ||
+                    storage == spv::StorageClass::StorageBuffer;
+  Id& index = inst.operands()[1];
+  if (!isResource || !isArray(m, storedType(m, base)) || !m[index].parent || m[index].op == Op::NonUniformIndex) return;
+  index = b.before(value).emit(Op::NonUniformIndex, m.typeOf(index), {index});
+  inst.flags.add(Flag::NonUniform);
+}
+
+}  // namespace
+
+void storeOutputInitialisers(Module& m) {
+  for (Id global : m.globals) {
+    if (m[global].op != Op::Variable || m[global].operandCount() == 0 ||
+        storageAt(m, global) != spv::StorageClass::Output)
+      continue;
+    Builder(m).atStart(m.first(entryFunction(m, m.entryPoints[0]))).store(global, m[global].operand(0));
+    m.setOperands(global, {});
+  }
+}
+
+void splitBuiltInBlocks(Module& m) {
+  if (std::none_of(m.globals.begin(), m.globals.end(), [&](Id global) { return isBuiltInBlock(m, global); })) return;
+  std::vector<std::pair<Id, Id>> variables;  // by member
+  auto variableFor = [&](Id block, Id index) {
+    Id member = members(m, storedType(m, block))[m[index].literal(0)];
+    for (auto [known, variable] : variables) {
+      if (known == member && storageAt(m, variable) == storageAt(m, block)) return variable;
+    }
+    Id variable = newGlobal(m, storageAt(m, block), m.typeOf(member), m[member].name);
+    m[variable].decorations = m[member].decorations;
+    if (hasDecoration(m, block, spv::Decoration::Invariant)) decorate(m, variable, spv::Decoration::Invariant);
+    return variables.emplace_back(member, variable).second;
+  };
+  rewriteModule(m, [&](Builder& b, Id id) -> Id {
+    const Inst& inst = m[id];
+    bool isAccess = inst.op == Op::Load || inst.op == Op::Store;
+    if ((!isAccess && inst.op != Op::AccessChain) || !isBuiltInBlock(m, inst.operand(0))) return {};
+    return isAccess ? accessByParts(b, id)
+                    : b.chain(variableFor(inst.operand(0), inst.operand(1)), inst.operands().subspan(2));
+  });
+  removeGlobals(m, [&](Id global) { return isBuiltInBlock(m, global); });
+}
+
+void nameConstantAggregates(Module& m) {
+  if (!m.mayHave(Op::ConstantComposite)) return;
+  IdMap<bool> isListed;
+  forEachInstruction(m, [&](Id id) {
+    for (Id operand : m[id].operands()) {
+      const Inst& constant = m[operand];
+      if (constant.op != Op::ConstantComposite || !isAggregate(m, constant.type) ||
+          std::exchange(isListed[operand], true))
+        continue;
+      m.globals.push_back(operand);
+    }
+  });
+}
+
+void markNonUniformIndices(Module& m) {
+  if (!contains(m.header.capabilities, spv::Capability::ShaderNonUniform)) return;
+  Builder b(m);
+  forEachInstruction(m, [&](Id id) {
+    Inst& inst = m[id];
+    bool buildsHandle = inst.op == Op::AccessChain || holdsHandle(m, inst.type);
+    for (Id operand : inst.operands()) {
+      if (buildsHandle && m[operand].has(Flag::NonUniform)) inst.flags.add(Flag::NonUniform);
+    }
+    if (inst.has(Flag::NonUniform) && inst.operandCount() > 0) markIndexOf(b, buildsHandle ? id : inst.operand(0));
+  });
+}
+
+}  // namespace sheen

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "ir/module.h"
+
+namespace sheen {
+
+// An output's initialiser becomes a store at the start of the entry point.
+void storeOutputInitialisers(Module& m);
+
+// gl_PerVertex and its like become a variable for each member that is used.
+void splitBuiltInBlocks(Module& m);
+
+// Lists among the globals each constant array or struct that an instruction uses, which gives it a declaration.
+void nameConstantAggregates(Module& m);
+
+// Wraps in NonUniformIndex each index into a resource array that may differ between invocations, wherever on the way
+// to the access the input said so. The chain, its load and any SampledImage of it are then flagged NonUniform.
+void markNonUniformIndices(Module& m);
+
+}  // namespace sheen
