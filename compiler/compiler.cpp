@@ -1,0 +1,134 @@
+#include "compiler/compiler.h"
+
+#include "compiler/front_end.h"
+#include "compiler/hlsl_semantics.h"
+#include "compiler/read/read_spirv.h"
+#include "emit/glsl/emit_glsl.h"
+#include "emit/spirv/emit_spirv.h"
+#include "ir/edit/globals.h"
+#include "ir/entry_point.h"
+#include "ir/error.h"
+#include "ir/text/print.h"
+#include "restructure/print_regions.h"
+
+namespace sheen {
+namespace {
+
+using Language = Target::Language;
+using spv::ExecutionModel;
+
+constexpr std::string_view kLittleEndianMagic = "\x03\x02\x23\x07";
+constexpr std::string_view kBigEndianMagic = "\x07\x23\x02\x03";
+
+bool isSpirv(std::string_view bytes) {
+  return bytes.starts_with(kLittleEndianMagic) || bytes.starts_with(kBigEndianMagic);
+}
+
+std::vector<uint32_t> wordsOf(std::string_view bytes) {
+  if (bytes.size() % 4 != 0) fail("invalid SPIR-V: its size is not a whole number of words");
+  std::vector<uint32_t> words(bytes.size() / 4);
+  bytes.copy(reinterpret_cast<char*>(words.data()), bytes.size());
+  if (words[0] == spv::kMagicNumber) return words;
+  for (uint32_t& word : words) word = word >> 24 | (word >> 8 & 0xff00) | (word << 8 & 0xff0000) | word << 24;
+  return words;
+}
+
+std::string describeEntryPoints(const Module& m) {
+  std::string list;
+  for (Id entryPoint : m.entryPoints) {
+    list +=
+        fmt::format("{}'{}' ({})", list.empty() ? "" : ", ", m.nameOf(entryPoint), spv::nameOf(stageOf(m, entryPoint)));
+  }
+  return list;
+}
+
+// -S only chooses among several, so that one command line can serve source and SPIR-V together.
+void selectEntryPoint(Module& m, const SourceOptions& options) {
+  if (options.entryPoint.empty() && (!options.stage || m.entryPoints.size() == 1)) return;
+  std::vector<Id> matches = m.entryPoints;
+  std::erase_if(matches, [&](Id entryPoint) {
+    return (!options.entryPoint.empty() && m.nameOf(entryPoint) != options.entryPoint) ||
+           (m.entryPoints.size() > 1 && options.stage && stageOf(m, entryPoint) != options.stage);
+  });
+  if (matches.size() != 1) fail("-e and -S must pick one of the module's entry points: {}", describeEntryPoints(m));
+  keepOnlyEntryPoint(m, matches[0]);
+}
+
+std::string emitModule(Module& m, Target target, bool optimise) {
+  if (target.language == Language::Ir) return printModule(m);
+  if (target.language == Language::Regions) return printRegions(m, restructure(m));
+  if (target.language == Language::Spirv) {
+    uint32_t version = target.version == 0 ? m.header.spirvVersion : spv::version(1, target.version % 10);
+    std::vector<uint32_t> words = emitSpirv(m, version, optimise);
+    return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
+  }
+
+  if (m.entryPoints.size() > 1) fail("text holds one entry point; pick one with -e: {}", describeEntryPoints(m));
+  ExecutionModel stage = stageOf(m, m.entryPoints[0]);
+  if (stage != ExecutionModel::Vertex && stage != ExecutionModel::Fragment && stage != ExecutionModel::GLCompute) {
+    fail("the {} stage can be written only as SPIR-V", spv::nameOf(stage));
+  }
+  switch (target.language) {
+    case Language::Hlsl: fail("no HLSL emitter");
+
+    case Language::Msl: fail("no MSL emitter");
+
+    default: return emitGlsl(m);
+  }
+}
+
+// Runs `work(result)`, and turns what it throws into a diagnostic.
+template <class T, class Work>
+Result<T> diagnose(const std::string& name, const SourceFiles& files, Work work) {
+  Result<T> result;
+  try {
+    work(result);
+  } catch (const CompileError& error) {
+    result.diagnostics.push_back(
+        {Diagnostic::Severity::Error, error.file.empty() ? name : error.file, error.line, error.what()});
+  } catch (const std::bad_alloc&) {
+    result.diagnostics.push_back({Diagnostic::Severity::Error, name, 0, "out of memory"});
+  }
+  for (Diagnostic& diagnostic : result.diagnostics)
+    diagnostic.sourceLine = files.line(diagnostic.file, diagnostic.line);
+  return result;
+}
+
+}  // namespace
+
+Result<Shader> load(const std::string& name, std::string_view bytes, const LoadOptions& options) {
+  SourceFiles files;
+  Result<Module> loaded = diagnose<Module>(name, files, [&](Result<Module>& result) {
+    bool isSource = !isSpirv(bytes);
+    SourceLanguage language =
+        isSource ? options.source.language.value_or(languageFromFileName(name)) : SourceLanguage::Glsl;
+    auto [words, diagnostics] = isSource ? compileSource(name, files.add(name, bytes), language, options.source, files)
+                                         : Result<std::vector<uint32_t>>{wordsOf(bytes)};
+    result.diagnostics = std::move(diagnostics);
+    if (!words) return;
+
+    Module m = readSpirv(*words);
+    if (!isSource) selectEntryPoint(m, options.source);
+    if (language == SourceLanguage::Hlsl) restoreHlslSemantics(m);
+    legalise(m, options.afterPass);
+    if (options.optimise) optimise(m, options.afterPass);
+    result.value = std::move(m);
+  });
+  if (!loaded.value) return {std::nullopt, std::move(loaded.diagnostics)};
+  return {Shader{name, std::move(*loaded.value), std::move(files), options.optimise}, std::move(loaded.diagnostics)};
+}
+
+Result<std::string> emit(const Shader& shader, Target target) {
+  return diagnose<std::string>(shader.name, shader.files, [&](Result<std::string>& result) {
+    Module copy(shader.module);
+    result.value = emitModule(copy, target, shader.isOptimised);
+  });
+}
+
+Result<std::string> emit(Shader&& shader, Target target) {
+  return diagnose<std::string>(shader.name, shader.files, [&](Result<std::string>& result) {
+    result.value = emitModule(shader.module, target, shader.isOptimised);
+  });
+}
+
+}  // namespace sheen

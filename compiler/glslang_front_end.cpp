@@ -1,0 +1,231 @@
+// The one file that knows glslang.
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include <algorithm>
+#include <charconv>
+#include <sstream>
+
+#include "compiler/front_end.h"
+#include "ir/error.h"
+#include "ir/limits.h"
+
+namespace sheen {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kDefaultVersion = 450;
+
+EShLanguage glslangStage(spv::ExecutionModel stage) {
+  using enum spv::ExecutionModel;
+  switch (stage) {
+    case Fragment: return EShLangFragment;
+    case GLCompute: return EShLangCompute;
+    case Geometry: return EShLangGeometry;
+    case TessellationControl: return EShLangTessControl;
+    case TessellationEvaluation: return EShLangTessEvaluation;
+    case TaskEXT: return EShLangTask;
+    case MeshEXT: return EShLangMesh;
+    case RayGenerationKHR: return EShLangRayGen;
+    case IntersectionKHR: return EShLangIntersect;
+    case AnyHitKHR: return EShLangAnyHit;
+    case ClosestHitKHR: return EShLangClosestHit;
+    case MissKHR: return EShLangMiss;
+    case CallableKHR: return EShLangCallable;
+    default: return EShLangVertex;
+  }
+}
+
+// "file" is looked for beside the file that includes it, and then, like <file>, in the include directories.
+class Includer final : public glslang::TShader::Includer {
+ public:
+  std::optional<CompileError> error;  // glslang is not written to be thrown through
+
+  Includer(const SourceOptions& options, SourceFiles& files) : options_(options), files_(files) {}
+
+  IncludeResult* includeLocal(const char* header, const char* includer, size_t depth) override {
+    return include(fs::path(includer).parent_path(), header, depth);
+  }
+
+  IncludeResult* includeSystem(const char* header, const char* /*includer*/, size_t depth) override {
+    for (const std::string& directory : options_.includeDirectories) {
+      if (IncludeResult* found = include(directory, header, depth)) return found;
+    }
+    return nullptr;
+  }
+
+  void releaseInclude(IncludeResult* result) override { delete result; }
+
+ private:
+  IncludeResult* include(const fs::path& directory, std::string header, size_t depth) {
+    std::replace(header.begin(), header.end(), '\\', '/');
+    std::string path = (directory / header).generic_string();
+    std::error_code ignored;
+    if (error || !fs::is_regular_file(path, ignored)) return nullptr;
+    try {
+      if (depth > limits::kIncludeDepth) {
+        throw CompileError(fmt::format("includes nest deeper than the limit of {}", limits::kIncludeDepth), path);
+      }
+      const std::string& text = files_.add(path, readFile(path));
+      return new IncludeResult(path, text.data(), text.size(), nullptr);
+    } catch (const CompileError& problem) {
+      error = problem;
+      return nullptr;
+    }
+  }
+
+  const SourceOptions& options_;
+  SourceFiles& files_;
+};
+
+// Reads lines such as "ERROR: a.frag:3: 'x' : undeclared identifier".
+void collectDiagnostics(const std::string& log, const std::string& name, std::vector<Diagnostic>& diagnostics) {
+  std::istringstream lines(log);
+  for (std::string text; std::getline(lines, text);) {
+    bool isError =
+        text.starts_with("ERROR: ") || text.starts_with("error: ") || text.starts_with("Missing functionality: ");
+    bool isSummary = text.find("compilation errors.") != std::string::npos ||
+                     text.find("compilation terminated") != std::string::npos;
+    if ((!isError && !text.starts_with("WARNING: ")) || isSummary) continue;
+    Diagnostic diagnostic{isError ? Diagnostic::Severity::Error : Diagnostic::Severity::Warning, name};
+    text.erase(0, text.find(": ") + 2);
+    for (size_t colon = text.find(':'); colon != std::string::npos; colon = text.find(':', colon + 1)) {
+      uint32_t line = 0;
+      auto [end, problem] = std::from_chars(&text[colon + 1], text.data() + text.size(), line);
+      if (problem != std::errc() || !std::string_view(end).starts_with(": ")) continue;
+      if (text.substr(0, colon) != "0") diagnostic.file = text.substr(0, colon);
+      diagnostic.line = line;
+      text = end + 2;
+      break;
+    }
+    if (text.starts_with("'' : ")) text.erase(0, 5);
+    text.erase(0, text.find_first_not_of(' '));
+    diagnostic.message = text.erase(text.find_last_not_of(' ') + 1);
+    diagnostics.push_back(std::move(diagnostic));
+  }
+}
+
+class Compilation {
+ public:
+  Compilation(const std::string& name, const std::string& text, SourceLanguage language, const SourceOptions& options,
+              SourceFiles& files)
+      : name_(name),
+        text_(text),
+        isHlsl_(language == SourceLanguage::Hlsl),
+        options_(options),
+        includer_(options, files) {
+    // Its built-in tables take about a tenth of a second, so SPIR-V input must never come here.
+    [[maybe_unused]] static const bool kStarted = glslang::InitializeProcess();
+    if (!isHlsl_) preamble_ = "#extension GL_GOOGLE_include_directive : enable\n";
+    for (std::string define : options.defines) {
+      if (define.find_first_of("\r\n") != std::string::npos || define.ends_with('\\'))
+        fail("a -D definition must be one line");
+      if (size_t equals = define.find('='); equals != std::string::npos) define[equals] = ' ';
+      preamble_ += "#define " + define + "\n";
+    }
+  }
+
+  Result<std::vector<uint32_t>> run() {
+    Result<std::vector<uint32_t>> result;
+    EShLanguage stage = glslangStage(findStage());
+    glslang::TShader shader(stage);
+    configure(shader);
+    glslang::TProgram program;
+    program.addShader(&shader);
+    bool parsed = shader.parse(GetDefaultResources(), kDefaultVersion, false, messages(), includer_);
+    if (includer_.error) throw CompileError(*includer_.error);
+    bool linked = parsed && program.link(messages()) && program.mapIO();
+    collectDiagnostics(std::string(shader.getInfoLog()) + program.getInfoLog(), name_, result.diagnostics);
+
+    if (linked) {
+      glslang::SpvOptions generation;
+      generation.generateDebugInfo = true;
+      generation.disableOptimizer = true;
+      ::spv::SpvBuildLogger logger;
+      glslang::GlslangToSpv(*program.getIntermediate(stage), result.value.emplace(), &logger, &generation);
+      collectDiagnostics(logger.getAllMessages(), name_, result.diagnostics);
+    }
+    bool hasError = false;
+    for (Diagnostic& diagnostic : result.diagnostics) {
+      // glslang only warns of this in HLSL, and writes an empty function.
+      if (diagnostic.message.ends_with("Entry point not found")) {
+        diagnostic = {Diagnostic::Severity::Error, name_, 0,
+                      fmt::format("there is no entry point '{}'; name it with -e", entryPoint())};
+      }
+      hasError |= diagnostic.severity == Diagnostic::Severity::Error;
+    }
+    if (!linked && !hasError) fail("glslang failed: {}{}", shader.getInfoLog(), program.getInfoLog());
+    if (hasError) result.value.reset();
+    return result;
+  }
+
+ private:
+  const char* entryPoint() const { return options_.entryPoint.empty() ? "main" : options_.entryPoint.c_str(); }
+
+  EShMessages messages() const {
+    return EShMessages(EShMsgSpvRules | EShMsgVulkanRules |
+                       (isHlsl_ ? EShMsgReadHlsl | EShMsgHlslLegalization : EShMsgCascadingErrors));
+  }
+
+  void configure(glslang::TShader& shader) const {
+    const TargetEnvironment& environment = options_.environment;
+    shader.setStringsWithLengthsAndNames(&textPointer_, &length_, &namePointer_, 1);
+    shader.setPreamble(preamble_.c_str());
+    shader.setEnvInput(isHlsl_ ? glslang::EShSourceHlsl : glslang::EShSourceGlsl, shader.getStage(),
+                       glslang::EShClientVulkan, 100);
+    shader.setEnvClient(glslang::EShClientVulkan,
+                        glslang::EShTargetClientVersion(1U << 22 | std::min(environment.vulkanMinor, 3U) << 12));
+    shader.setEnvTarget(glslang::EShTargetSpv,
+                        glslang::EShTargetLanguageVersion(1U << 16 | environment.spirvMinor << 8));
+    shader.setAutoMapBindings(true);
+    shader.setAutoMapLocations(true);
+    shader.setEntryPoint(entryPoint());
+    // GLSL's function is `main` whatever the entry point is called. HLSL's SV_Position.w is w, not its reciprocal.
+    isHlsl_ ? shader.setDxPositionW(true) : shader.setSourceEntryPoint("main");
+  }
+
+  std::optional<spv::ExecutionModel> stageFromPragma() {
+    if (text_.find("shader_stage") == std::string::npos) return std::nullopt;
+    glslang::TShader shader(EShLangVertex);
+    configure(shader);
+    std::string text;
+    shader.preprocess(GetDefaultResources(), kDefaultVersion, ENoProfile, false, false, messages(), &text, includer_);
+    std::erase(text, ' ');
+    constexpr std::string_view kPragma = "#pragmashader_stage(";
+    size_t start = text.find(kPragma);
+    if (start == std::string::npos) return std::nullopt;
+    start += kPragma.size();
+    std::string word = text.substr(start, text.find_first_of(")\n", start) - start);
+    if (!parseStage(word)) fail("#pragma shader_stage names the unknown stage '{}'", word);
+    return parseStage(word);
+  }
+
+  spv::ExecutionModel findStage() {
+    std::optional<spv::ExecutionModel> stage = options_.stage ? options_.stage : stageFromPragma();
+    if (!stage) stage = stageFromFileName(name_);
+    if (!stage) fail("the stage is unknown: give -S, a name such as a.frag or a.frag.hlsl, or #pragma shader_stage");
+    return *stage;
+  }
+
+  const std::string& name_;
+  const std::string& text_;
+  bool isHlsl_;
+  const SourceOptions& options_;
+  Includer includer_;
+  std::string preamble_;
+  // glslang keeps pointers to these.
+  const char* textPointer_ = text_.data();
+  const char* namePointer_ = name_.c_str();
+  int length_ = int(text_.size());
+};
+
+}  // namespace
+
+Result<std::vector<uint32_t>> compileSource(const std::string& name, const std::string& text, SourceLanguage language,
+                                            const SourceOptions& options, SourceFiles& files) {
+  return Compilation(name, text, language, options, files).run();
+}
+
+}  // namespace sheen

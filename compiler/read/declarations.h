@@ -1,0 +1,36 @@
+#pragma once
+
+#include "compiler/read/decoder.h"
+
+namespace sheen::read {
+
+// Reads types, constants and global variables, and verifies each before anything is built on it.
+class Declarations {
+ public:
+  Declarations(Module& module, IdTable& ids, Decoder& decoder) : m(module), ids_(ids), decoder_(decoder) {}
+
+  // `following` is the rest of the module.
+  void read(Instruction instruction, Words following, Location location);
+
+  // The constant that is decorated as the WorkgroupSize built-in, which overrides the execution mode.
+  Id workgroupSize() const { return workgroupSize_; }
+
+ private:
+  void readType(uint32_t id, Instruction instruction);
+  void readStruct(uint32_t id);
+  void readForwardPointer(uint32_t id, Words following);
+  Id readConstant(uint32_t id, Id type, Instruction instruction);
+  Id readScalar(Op op, Id type, Instruction instruction);
+  Id specialised(uint32_t id, Op op, Id type, Words literals);
+
+  Module& m;
+  IdTable& ids_;
+  Decoder& decoder_;
+  Id workgroupSize_;
+  IdMap<bool> holdsBufferBlock_;
+  IdMap<uint32_t> pointeeOf_;  // keyed by SPIR-V id; filled at the first forward pointer
+  IdMap<bool> isDeclaredAhead_;
+  bool scannedPointers_ = false;
+};
+
+}  // namespace sheen::read

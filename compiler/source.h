@@ -1,0 +1,53 @@
+// Source files, and what the caller says about them.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ir/grammar/enums.h"
+
+namespace sheen {
+
+enum class SourceLanguage : uint8_t { Glsl, Hlsl };
+
+struct TargetEnvironment {
+  uint32_t vulkanMinor = 1;
+  uint32_t spirvMinor = 3;
+
+  // "vulkan", or "vulkan1.0" to "vulkan1.4", which may be followed by a SPIR-V version: "vulkan1.1spv1.4".
+  static std::optional<TargetEnvironment> parse(std::string_view name);
+};
+
+struct SourceOptions {
+  std::optional<SourceLanguage> language;    // else from the file's name
+  std::optional<spv::ExecutionModel> stage;  // else from `#pragma shader_stage` or the file's name
+  std::string entryPoint;                    // "main" if empty; in SPIR-V, all entry points if empty
+  std::vector<std::string> defines;          // NAME or NAME=VALUE
+  std::vector<std::string> includeDirectories;
+  TargetEnvironment environment;
+};
+
+// Takes a file extension such as "frag", or a name such as "fragment".
+std::optional<spv::ExecutionModel> parseStage(std::string_view name);
+std::optional<spv::ExecutionModel> stageFromFileName(const std::string& name);
+SourceLanguage languageFromFileName(const std::string& name);
+
+// Throws CompileError, with the system's reason.
+std::string readFile(const std::filesystem::path& path);
+
+// The text of every file that went into a shader, as UTF-8, for the front end and for quoting in diagnostics.
+class SourceFiles {
+ public:
+  // A byte-order mark selects UTF-16, and is dropped.
+  const std::string& add(const std::string& name, std::string_view bytes);
+  // Counting from 1. Empty if there is no such file or line.
+  std::string line(const std::string& name, uint32_t number) const;
+
+ private:
+  std::map<std::string, std::string> texts_;
+};
+
+}  // namespace sheen

@@ -1,0 +1,46 @@
+#include "compiler/target.h"
+
+#include <fmt/core.h>
+
+namespace sheen {
+namespace {
+
+struct LanguageRow {
+  std::string_view name;
+  std::string_view extension;
+  std::string_view versions;
+};
+
+constexpr LanguageRow kLanguages[] = {
+    {"spirv", ".spv", "1.0 1.1 1.2 1.3 1.4 1.5 1.6"},
+    {"glsl-vk", ".glsl", ""},
+    {"hlsl", ".hlsl", "6.0 6.1 6.2 6.3 6.4 6.5 6.6 6.7 6.8"},
+    {"msl", ".metal", "2.0 2.1 2.2 2.3 2.4 3.0 3.1 3.2"},
+    {"ir", ".ir", ""},
+    {"regions", ".regions", ""},
+};
+
+}  // namespace
+
+std::optional<Target> Target::parse(std::string_view name) {
+  if (name == "glsl") return Target{Language::Glsl};
+  for (size_t i = 0; i < std::size(kLanguages); ++i) {
+    Target target{Language(i)};
+    if (name == target.name()) return target;
+    std::string_view versions = kLanguages[i].versions;
+    for (size_t at = 0; at < versions.size(); at += 4) {
+      target.version = uint32_t(versions[at] - '0') * 10 + uint32_t(versions[at + 2] - '0');
+      if (name == target.name()) return target;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string Target::name() const {
+  std::string_view base = kLanguages[size_t(language)].name;
+  return version == 0 ? std::string(base) : fmt::format("{}-{}.{}", base, version / 10, version % 10);
+}
+
+std::string_view Target::extension() const { return kLanguages[size_t(language)].extension; }
+
+}  // namespace sheen

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace sheen {
+
+struct Target {
+  enum class Language : uint8_t { Spirv, Glsl, Hlsl, Msl, Ir, Regions };
+
+  Language language = Language::Spirv;
+  // Ten times the major version plus the minor. 0 keeps a SPIR-V input's, and for HLSL and MSL is the default raised
+  // as far as the shader needs.
+  uint32_t version = 0;
+
+  // Takes names such as "spirv", "glsl-vk" and "msl-2.3".
+  static std::optional<Target> parse(std::string_view name);
+  std::string name() const;
+  std::string_view extension() const;
+  bool isText() const { return language != Language::Spirv; }
+
+  friend bool operator==(Target, Target) = default;
+};
+
+}  // namespace sheen
