@@ -1,0 +1,27 @@
+// Stage inputs and outputs for targets that list them in a struct.
+#pragma once
+
+#include "ir/builder.h"
+
+namespace sheen {
+
+// Each list holds the user's variables by Location and Index, unused ones too, and then the built-ins.
+struct StageIo {
+  std::vector<Id> inputs;
+  std::vector<Id> outputs;
+};
+
+// Leaves one scalar or vector variable for each location, decorated with its Location and with whatever Index,
+// interpolation and Invariant applied to it. Variables that shared a location through Component become one vector.
+// Built-ins keep their types, and a PerVertexKHR input stays an array over the vertices.
+//
+// It runs storeOutputInitialisers() and splitBuiltInBlocks() itself, and needs simplifyCalls() to have run.
+StageIo flattenStageIo(Module& m);
+
+// Turns a stage variable into a private one without decorations. The caller then fills it in at atEntry(), or reads it
+// before each of entryReturns().
+void makePrivate(Module& m, Id variable);
+Builder atEntry(Module& m);
+std::vector<Id> entryReturns(const Module& m);
+
+}  // namespace sheen
