@@ -43,5 +43,6 @@ target_link_libraries(sheen PRIVATE sheen_compiler CLI11::CLI11 Threads::Threads
 
 if(SHEEN_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(bench)
   add_subdirectory(tests)
 endif()

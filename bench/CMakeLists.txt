@@ -1,0 +1,12 @@
+foreach(part core glsl hlsl msl)
+  find_package(spirv_cross_${part} REQUIRED)
+endforeach()
+
+# The peers and the inputs, which the tests use too.
+add_library(sheen_peers STATIC inputs.cpp peers.cpp)
+target_compile_definitions(sheen_peers PUBLIC SHEEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(sheen_peers
+  PUBLIC sheen_compiler SPIRV-Tools-opt spirv-cross-hlsl spirv-cross-msl spirv-cross-glsl spirv-cross-core)
+
+add_executable(sheen_bench main.cpp)
+target_link_libraries(sheen_bench PRIVATE sheen_peers CLI11::CLI11)

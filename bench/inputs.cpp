@@ -1,0 +1,33 @@
+#include "bench/inputs.h"
+
+#include <algorithm>
+
+#include "compiler/source.h"
+
+namespace sheen::inputs {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <class Predicate>
+std::vector<fs::path> filesUnder(const fs::path& directory, Predicate isWanted) {
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(directory)) {
+    if (entry.is_regular_file() && isWanted(entry.path())) files.push_back(entry.path());
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+}  // namespace
+
+std::vector<fs::path> showcaseShaders() {
+  return filesUnder(SHEEN_SOURCE_DIR "/shaders", [](const fs::path& file) { return stageFromFileName(file); });
+}
+
+std::vector<fs::path> modulesUnder(const fs::path& path) {
+  if (fs::is_regular_file(path)) return {path};
+  return filesUnder(path, [](const fs::path& file) { return file.extension() == ".spv"; });
+}
+
+}  // namespace sheen::inputs

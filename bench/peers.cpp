@@ -1,0 +1,65 @@
+#include "bench/peers.h"
+
+#include <spirv-tools/optimizer.hpp>
+#include <spirv_cross/spirv_hlsl.hpp>
+#include <spirv_cross/spirv_msl.hpp>
+
+namespace sheen::peers {
+namespace {
+
+std::string crossToGlsl(const Words& spirv) {
+  spirv_cross::CompilerGLSL compiler(spirv.data(), spirv.size());
+  compiler.set_common_options({.version = 460, .vulkan_semantics = true});
+  return compiler.compile();
+}
+
+std::string crossToHlsl(const Words& spirv) {
+  spirv_cross::CompilerHLSL compiler(spirv.data(), spirv.size());
+  compiler.set_hlsl_options({.shader_model = 68});
+  return compiler.compile();
+}
+
+std::string crossToMsl(const Words& spirv) {
+  spirv_cross::CompilerMSL compiler(spirv.data(), spirv.size());
+  compiler.set_msl_options({.msl_version = spirv_cross::CompilerMSL::Options::make_msl_version(3, 0)});
+  return compiler.compile();
+}
+
+}  // namespace
+
+Words wordsOf(std::string_view bytes) {
+  Words words(bytes.size() / sizeof(uint32_t));
+  bytes.copy(reinterpret_cast<char*>(words.data()), words.size() * sizeof(uint32_t));
+  return words;
+}
+
+std::string bytesOf(const Words& words) {
+  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
+}
+
+std::optional<Words> runSpirvOpt(const Words& spirv) {
+  // An optimiser uses up its passes, so each module needs a new one.
+  spvtools::Optimizer optimiser(SPV_ENV_UNIVERSAL_1_6);
+  optimiser.SetMessageConsumer([](spv_message_level_t, const char*, const spv_position_t&, const char*) {});
+  optimiser.RegisterPerformancePasses();
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  Words optimised;
+  if (!optimiser.Run(spirv.data(), spirv.size(), &optimised, options)) return std::nullopt;
+  return optimised;
+}
+
+std::optional<std::string> runSpirvCross(const Words& spirv, Target::Language language) {
+  try {
+    switch (language) {
+      case Target::Language::Glsl: return crossToGlsl(spirv);
+      case Target::Language::Hlsl: return crossToHlsl(spirv);
+      case Target::Language::Msl: return crossToMsl(spirv);
+      default: return std::nullopt;
+    }
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace sheen::peers

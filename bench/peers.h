@@ -1,0 +1,24 @@
+// spirv-opt and SPIRV-Cross, in process: the benchmark's peers and the tests' second opinion.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/target.h"
+
+namespace sheen::peers {
+
+using Words = std::vector<uint32_t>;
+
+Words wordsOf(std::string_view bytes);
+std::string bytesOf(const Words& words);
+
+// spirv-opt -O, with validation off. Nothing if it fails.
+std::optional<Words> runSpirvOpt(const Words& spirv);
+
+// Vulkan GLSL 460, shader model 6.8 or MSL 3.0. Nothing if it fails.
+std::optional<std::string> runSpirvCross(const Words& spirv, Target::Language language);
+
+}  // namespace sheen::peers
