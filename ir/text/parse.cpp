@@ -103,7 +103,10 @@ class Parser {
   Id label() {
     auto [text, name] = labelText();
     Id& id = labels_[text];
-    if (!id) m[id = m.create(Op::Nop)].name = name;
+    if (id) return id;
+    id = m.create(Op::Nop);
+    m[id].name = name;
+    recentLabels_.push_back(text);
     return id;
   }
 
@@ -307,11 +310,16 @@ class Parser {
         m.append(block, instruction());
       }
     }
+    // Labels that a function defines are its own.
+    for (const std::string& text : std::exchange(recentLabels_, {})) {
+      if (m[labels_[text]].parent) labels_.erase(text);
+    }
   }
 
   Module& m;
   Scanner in_;
   std::map<std::string, Id> labels_;
+  std::vector<std::string> recentLabels_;
   uint32_t depth_ = 0;
 };
 
