@@ -45,6 +45,11 @@ inline uint64_t caseValue(const Inst& choice, size_t index) {
   return uint64_t(choice.literal(2 + 2 * index)) << 32 | choice.literal(1 + 2 * index);
 }
 
+inline void setCaseValue(Inst& choice, size_t index, uint64_t value) {
+  choice.literals()[1 + 2 * index] = uint32_t(value);
+  choice.literals()[2 + 2 * index] = uint32_t(value >> 32);
+}
+
 // A Switch lists a block once for each value that leads to it.
 inline Ids successorsOf(const Inst& terminator) {
   switch (terminator.op) {

@@ -2,6 +2,7 @@
 #include "ir/builder.h"
 #include "ir/edit/blocks.h"
 #include "ir/edit/clone.h"
+#include "ir/opt/dissolve_once.h"
 #include "restructure/exits.h"
 
 namespace sheen {
@@ -21,7 +22,12 @@ class ContinueParts {
     for (const Cfg::Block& block : cfg_.blocks()) {
       if (cfg_.isHeader(block.id)) changed |= lowerLoop(block.owner);
     }
-    if (changed) order_.restore(function);
+    if (!changed) return;
+    order_.restore(function);
+    if (onces_.empty()) return;
+    cfg_.analyse(function);
+    for (Id once : std::exchange(onces_, {})) dissolveOnce(m, cfg_, once);
+    order_.restore(function);
   }
 
  private:
@@ -91,8 +97,8 @@ class ContinueParts {
   void encloseContinues(Id loop, Id part) {
     const Cfg::Block* start = &cfg_.blocks()[cfg_[part].dominator];
     while (start->enclosing != loop) start = &cfg_.around(start->enclosing);
-    Id body = splitBlock(m, terminatorOf(m, start->id));
-    Builder(m).atEnd(start->id).emit(Op::Once, {}, {part, body});
+    Id body = splitBlock(m, m.first(start->id));
+    onces_.push_back(Builder(m).atEnd(start->id).emit(Op::Once, {}, {part, body}));
   }
 
   Module& m;
@@ -100,6 +106,7 @@ class ContinueParts {
   Cfg cfg_;
   BlockOrder order_;
   Cloner cloner_;
+  std::vector<Id> onces_;
 };
 
 }  // namespace

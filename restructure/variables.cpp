@@ -16,7 +16,9 @@ namespace sheen {
 
 ParametersToVariables::LoopTest ParametersToVariables::findTest(Id loop) const {
   const Inst* end = &m[terminatorOf(m, headerOf(m[loop]))];
-  while (end->op == Op::Branch && !cfg_[targetOf(*end)].owner) end = &m[terminatorOf(m, targetOf(*end))];
+  while (end->op == Op::Branch && !cfg_[targetOf(*end)].owner && argumentsOf(*end).empty()) {
+    end = &m[terminatorOf(m, targetOf(*end))];
+  }
   if (end->op != Op::If) return {};
   for (auto [leave, stay] :
        {std::pair(thenBlock(*end), elseBlock(*end)), std::pair(elseBlock(*end), thenBlock(*end))}) {
@@ -166,6 +168,8 @@ void ParametersToVariables::convert() {
     for (size_t i = 0; Id argument : argumentsOf(m[jump]))
       storeAtDefinition(argument, m[targetOf(m[jump])].operand(i++));
   }
+  // A loop's own stores go last, after any that move up to it, so that its counter's is next to it.
+  std::stable_partition(jumps.begin(), jumps.end(), [&](Id jump) { return m[jump].op != Op::Loop; });
   for (Id jump : jumps) storeArguments(jump);
   hasBodyLoads_ = false;
   for (const Cfg::Block* block : joins) loadParameters(*block);

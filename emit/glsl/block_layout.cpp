@@ -23,7 +23,7 @@ class Measurer {
     Id type = layout.type;
     if (isStruct(m, type)) return measureStruct(type, false);
     if (isArray(m, type)) {
-      return repeat(measure(partLayout(m, layout)), std::max(1U, partCount(m, type)), arrayStride(m, type));
+      return repeat(measure(partLayout(m, layout)), defaultLength(type), arrayStride(m, type));
     }
     if (!isMatrix(m, type)) return vector(scalarBytes(m, type), componentCount(m, type));
     uint32_t length = layout.rowMajor ? columnCount(m, type) : rowCount(m, type);
@@ -50,6 +50,12 @@ class Measurer {
   }
 
  private:
+  // Offsets were worked out for a specialisation constant's default.
+  uint32_t defaultLength(Id array) const {
+    const Inst& length = m[m[array].op == Op::TypeArray ? m[array].operand(1) : Id{}];
+    return length.op == Op::Constant || length.op == Op::SpecConstant ? std::max(1U, length.literal(0)) : 1;
+  }
+
   uint64_t leastAlignment() const { return packing_ == Packing::Std140 ? 16 : 1; }
 
   Extent vector(uint64_t scalar, uint64_t count) const {

@@ -3,9 +3,11 @@
 
 #include "emit/glsl/operations.h"
 #include "emit/lower/barriers.h"
+#include "ir/analysis/cfg.h"
 #include "ir/edit/rewrite.h"
 #include "ir/error.h"
 #include "ir/image.h"
+#include "ir/opt/passes.h"
 
 namespace sheen::glsl {
 namespace {
@@ -77,6 +79,25 @@ constexpr SubgroupFunction kSubgroupFunctions[] = {
 // clang-format on
 
 }  // namespace
+
+void exposeInterlock(Module& m) {
+  if (!m.mayHave(BeginInvocationInterlockEXT)) return;
+  inlineCalls(m, [](Id) { return true; });
+  cleanUpControlFlow(m);
+  Cfg cfg(m);
+  cfg.analyse(m.functions.back());
+  bool mayHaveReturned = false;
+  std::vector<Op> seen;
+  forEachInstruction(m, [&](Id id) {
+    Op op = m[id].op;
+    mayHaveReturned |= op == Return;
+    if (op != BeginInvocationInterlockEXT && op != EndInvocationInterlockEXT) return;
+    if (mayHaveReturned || cfg.around(id).enclosing || contains(seen, op)) {
+      failAt(m, id, "a fragment interlock inside control flow cannot be written in GLSL");
+    }
+    seen.push_back(op);
+  });
+}
 
 Id lowerAtomic(Builder& b, Id id, Prelude& prelude) {
   Module& m = b.m;

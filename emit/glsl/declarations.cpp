@@ -106,9 +106,14 @@ void GlslPrinter::structure(Id type) {
 
 void GlslPrinter::constant(Id id) {
   Qualifiers layout(m, out);
-  layout.addFrom(id, Decoration::SpecId, "constant_id");
+  if (std::optional<uint32_t> specId = decorationValue(m, id, Decoration::SpecId)) {
+    if (!specIds_.insert(*specId).second) refuse(id, "two different specialisation constants with one id");
+    layout.add("constant_id = ") << *specId;
+  }
   layout.close();
-  out << "const ";
+  // A constructor of specialisation constants is constant only if it makes a vector.
+  Id type = m.typeOf(id);
+  if (!m[id].has(Flag::Specialised) || isScalar(m, type) || isVector(m, type)) out << "const ";
   declarator(m.typeOf(id), id);
   out << " = ";
   definition(id);
@@ -145,6 +150,9 @@ void GlslPrinter::builtInVariable(Id id) {
   const BuiltIn& builtIn = describeBuiltIn(m, id);
   prelude_.enable(builtIn.extension);
   bool isInput = storageAt(m, id) == StorageClass::Input;
+  if (builtIn.builtIn == spv::BuiltIn::Position && stageOf(m, entryPoint_) != spv::ExecutionModel::Vertex) {
+    refuse(id, "Position outside a vertex shader");
+  }
   if (builtIn.builtIn == spv::BuiltIn::ClipDistance || builtIn.builtIn == spv::BuiltIn::CullDistance) {
     out << (isInput ? "in " : "out ");
     declarator(storedType(m, id), id);

@@ -18,6 +18,7 @@ std::string emitGlsl(Module& m) {
 
   simplifyCalls(m,
                 [&](Id call) { return images.needsInlining(call); });  // `inout` copies; some handles cannot be passed
+  glsl::exposeInterlock(m);                                            // it must stand at the top level of main
   storeOutputInitialisers(m);                                          // outputs cannot have initialisers
   splitBuiltInBlocks(m);                                               // built-ins are used by their own names
   glsl::retypeBuiltIns(m);                                             // GLSL fixes their signedness

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "emit/glsl/block_layout.h"
 #include "emit/glsl/prelude.h"
 #include "emit/text/printer.h"
@@ -55,6 +57,7 @@ class GlslPrinter final : public Printer {
   Prelude& prelude_;
   Id entryPoint_;
   IdMap<TypeUse> types_;
+  std::set<uint32_t> specIds_;
 };
 
 }  // namespace sheen::glsl

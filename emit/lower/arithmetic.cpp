@@ -1,6 +1,7 @@
 #include "emit/lower/arithmetic.h"
 
 #include "ir/analysis/memory.h"
+#include "ir/control.h"
 
 namespace sheen {
 namespace {
@@ -63,6 +64,23 @@ Id expandSignedRemainder(Builder& b, Id id) {
   Id signsDiffer = b.compare(Op::SLessThan, b.apply(Op::BitwiseXor, {remainder, divisor}), zero);
   Id isOff = b.apply(Op::LogicalAnd, {b.compare(Op::INotEqual, remainder, zero), signsDiffer});
   return b.select(isOff, b.apply(Op::IAdd, {remainder, divisor}), remainder);
+}
+
+Id resizeSelector(Builder& b, Id id) {
+  Module& m = b.m;
+  Inst& choice = m[id];
+  Id selector = choice.operand(0);
+  uint32_t width = bitWidth(m, m.typeOf(selector));
+  if (width < 32) choice.operands()[0] = b.make(Op::UConvert, uintType(m), {selector});
+  if (width <= 32) return {};
+  Id number = uintConstant(m, 0);  // the cases are numbered from 1
+  for (size_t i = caseBlocks(choice).size(); i-- > 0;) {
+    Id matches = b.compare(Op::IEqual, selector, constantFromBits(m, m.typeOf(selector), caseValue(choice, i)));
+    number = b.select(matches, uintConstant(m, uint32_t(i + 1)), number);
+    setCaseValue(choice, i, i + 1);
+  }
+  choice.operands()[0] = number;
+  return {};
 }
 
 Id expandQuantize(Builder& b, Id id) {

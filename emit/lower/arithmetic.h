@@ -17,6 +17,9 @@ Id expandFloatRemainder(Builder& b, Id id);
 // SRem takes the dividend's sign, and SMod the divisor's.
 Id expandSignedRemainder(Builder& b, Id id);
 
+// Gives a Switch a 32-bit selector.
+Id resizeSelector(Builder& b, Id id);
+
 // Through PackHalf2x16.
 Id expandQuantize(Builder& b, Id id);
 

@@ -60,6 +60,7 @@ class Lowering {
       case Op::FUnordLessThanEqual:
       case Op::FUnordGreaterThan:
       case Op::FUnordGreaterThanEqual: return expandRareComparison(b, id);
+      case Op::Switch: return resizeSelector(b, id);
       case Op::QuantizeToF16: return expandQuantize(b, id);
       case Op::Modf:
       case Op::ModfStruct:

@@ -11,6 +11,10 @@ constexpr std::string_view kDeepestIndent =
     "                                                                                ";
 constexpr size_t kIndentWidth = 4;
 
+std::string_view fallbackName(const Inst& global) {
+  return global.op == Op::Variable ? "global" : global.op == Op::ConstantComposite ? "table" : "setting";
+}
+
 }  // namespace
 
 Printer::Printer(const Module& module, const Structure& structure, const Syntax& syntax)
@@ -34,7 +38,7 @@ void Printer::nameDeclarations() {
     for (Id member : members(m, id)) names.assignLocal(member);
   }
   names.beginScope();
-  for (Id global : m.globals) names.assignGlobal(global, m[global].op == Op::Variable ? "global" : "constant");
+  for (Id global : m.globals) names.assignGlobal(global, fallbackName(m[global]));
   for (Id id : m.functions) names.assignGlobal(id, "function");
 }
 

@@ -1,5 +1,6 @@
 #include "ir/analysis/memory.h"
 
+#include "ir/constants.h"
 #include "ir/decorations.h"
 
 namespace sheen {
@@ -11,6 +12,15 @@ AccessPath accessPath(const Module& m, Id address) {
     path.indices.insert(path.indices.begin(), indices.begin(), indices.end());
   }
   return path;
+}
+
+bool hasKnownIndices(const Module& m, const Inst& chain) {
+  Id type = storedType(m, chain.operand(0));
+  for (Id index : chain.operands().subspan(1)) {
+    if (m[index].op != Op::Constant || constantBits(m, index) >= partCount(m, type)) return false;
+    type = indexedType(m, type, index);
+  }
+  return true;
 }
 
 bool isReadOnly(const Module& m, Id address) {

@@ -18,6 +18,9 @@ struct AccessPath {
 // The same, with the indices of every access chain on the way.
 AccessPath accessPath(const Module& m, Id address);
 
+// Whether every index of an access chain is a constant within its bounds.
+bool hasKnownIndices(const Module& m, const Inst& chain);
+
 inline bool isLocalVariable(const Module& m, Id id) { return m[id].op == Op::Variable && m[id].parent; }
 inline bool isGlobalVariable(const Module& m, Id id) { return m[id].op == Op::Variable && !m[id].parent; }
 

@@ -42,6 +42,7 @@ class Repair {
     auto known = carriers_.find(value.index);
     if (known == carriers_.end()) {
       Id carrier = b_.atStart(entry_).variable(m.typeOf(value), m[value].name);
+      if (m[value].op != Op::FunctionParameter) m[value].name = {};
       (m[value].op == Op::FunctionParameter ? b_.atStart(m[value].parent) : b_.after(value)).store(carrier, value);
       known = carriers_.emplace(value.index, carrier).first;
     }

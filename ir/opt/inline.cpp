@@ -1,4 +1,5 @@
 #include "ir/analysis/call_graph.h"
+#include "ir/analysis/cfg.h"
 #include "ir/builder.h"
 #include "ir/edit/blocks.h"
 #include "ir/edit/clone.h"
@@ -19,6 +20,14 @@ IdMap<uint32_t> countCallers(const Module& m) {
     if (m[id].op == Op::FunctionCall) ++callers[calleeOf(m[id])];
   });
   return callers;
+}
+
+// Inlined, such a return needs a flag, which costs more than the call did.
+bool returnsFromLoop(const Module& m, Cfg& cfg, Id function) {
+  cfg.analyse(function);
+  return std::any_of(cfg.blocks().begin(), cfg.blocks().end(), [&](const Cfg::Block& block) {
+    return block.loop && m[terminatorOf(m, block.id)].op == Op::Return;
+  });
 }
 
 class Inliner {
@@ -122,12 +131,14 @@ void inlineCalls(Module& m, const std::function<bool(Id call)>& wanted) {
 void inlineWorthwhileCalls(Module& m) {
   if (m.functions.size() < 2) return;
   IdMap<uint32_t> callers = countCallers(m);
+  Cfg cfg(m);
   IdMap<uint32_t> sizes(m.idBound());
   inlineCalls(m, [&](Id call) {
     Id callee = calleeOf(m[call]);
     uint32_t control = m[callee].literal(0);
     if ((control & spv::FunctionControl::DontInline) != 0) return false;
-    if ((control & spv::FunctionControl::Inline) != 0 || callers[callee] == 1) return true;
+    if ((control & spv::FunctionControl::Inline) != 0) return true;
+    if (callers[callee] == 1) return !returnsFromLoop(m, cfg, callee);
     if (sizes[callee] == 0) forEachInstruction(m, callee, [&](Id) { ++sizes[callee]; });
     return sizes[callee] <= kSmallFunction;
   });

@@ -12,9 +12,10 @@ namespace {
 struct Pointer {
   // Of a parameter.
   bool isWritten = false;
-  bool isIndexed = false;
+  bool needsMemory = false;
   bool resultIsSeen = false;  // some caller may read what the callee wrote
   bool mustStay = false;
+  Id value;  // the parameter that replaces it, where that needs no copy in memory
   // Of a variable. It is a mere copy if its only uses are one store and then, in the same block, one call.
   uint32_t uses = 0;
   Id store;
@@ -41,7 +42,7 @@ class ByValue {
       if (m[root].op != Op::Variable && m[root].op != Op::FunctionParameter) continue;
       Pointer& pointer = pointers_[root];
       ++pointer.uses;
-      pointer.isIndexed |= inst.op == Op::AccessChain;
+      pointer.needsMemory |= inst.op == Op::AccessChain && (inst.operand(0) != root || !hasKnownIndices(m, inst));
       pointer.isWritten |= (inst.op != Op::Load && inst.op != Op::AccessChain) || inst.has(Flag::Volatile);
       if (inst.op == Op::Store && inst.operand(0) == root && !pointer.lastCall) pointer.store = id;
       if (inst.op != Op::FunctionCall) continue;
@@ -100,20 +101,27 @@ class ByValue {
       m[parameter].type = storedType(m, address);
       m[parameter].parent = entry;
       m[parameter].decorations = {};
-      if (pointers_[address].isWritten || pointers_[address].isIndexed) {
+      if (pointers_[address].isWritten || pointers_[address].needsMemory) {
         m.reshape(address, Op::Variable, {});
         Builder b(m);
         b.atStart(entry).insert(address);
         b.store(address, parameter);
       } else {
-        m.reshape(address, Op::FunctionParameter, {parameter});  // until its loads are gone
+        pointers_[address].value = parameter;
       }
     }
     if (!changed) return;
-    rewriteFunction(m, function, [&](Builder&, Id id) {
-      const Inst& address = m[m[id].op == Op::Load ? m[id].operand(0) : Id{}];
-      return address.op == Op::FunctionParameter && address.operandCount() == 1 ? address.operand(0) : Id{};
-    });
+    rewriteFunction(m, function, [&](Builder& b, Id id) { return readValue(b, id); });
+  }
+
+  Id readValue(Builder& b, Id id) {
+    const Inst& inst = m[id];
+    Id value =
+        inst.op == Op::Load || inst.op == Op::AccessChain ? pointers_.get(rootOf(m, inst.operand(0))).value : Id{};
+    if (!value || inst.op == Op::AccessChain) return value ? erased(m, id) : Id{};
+    const Inst& address = m[inst.operand(0)];
+    for (size_t i = 1; i < address.operandCount(); ++i) value = b.extract(value, m[address.operand(i)].literal(0));
+    return value;
   }
 
   Module& m;

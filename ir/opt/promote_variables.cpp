@@ -67,15 +67,6 @@ class Promoter {
     uint32_t joinedSlot = 0;
   };
 
-  bool hasKnownIndices(const Inst& chain) const {
-    Id type = storedType(m, chain.operand(0));
-    for (Id index : chain.operands().subspan(1)) {
-      if (uniformBits(m, index).value_or(UINT64_MAX) >= partCount(m, type)) return false;
-      type = indexedType(m, type, index);
-    }
-    return true;
-  }
-
   void survey(Id id, uint32_t block) {
     const Inst& inst = m[id];
     if (inst.op == Op::Variable) {
@@ -91,7 +82,7 @@ class Promoter {
       Slot& slot = slots_[index];
       if (inst.op == Op::AccessChain) {
         slotOf_[id] = index;
-        slot.isPromoted &= hasKnownIndices(inst);
+        slot.isPromoted &= hasKnownIndices(m, inst);
         continue;
       }
       bool isStore = inst.op == Op::Store;
