@@ -1,0 +1,101 @@
+#include <doctest/doctest.h>
+
+#include <set>
+
+#include "tests/ir/ir_text.h"
+#include "tests/support/judges.h"
+#include "tests/support/process.h"
+#include "tests/support/scratch.h"
+
+namespace sheen::test {
+namespace {
+
+using Names = std::set<std::string>;
+
+struct Project {
+  ScratchDirectory folder;
+
+  Project() {
+    folder.write("a.frag", "#version 450\nout float v;\nvoid main() { float two = 2.0; v = two * GAIN; }\n");
+    folder.write("sub/b.vert", "#version 450\nvoid main() { gl_Position = vec4(0); }\n");
+    folder.write("bad.frag", "#version 450\nvoid main() { oops; }\n");
+  }
+
+  ProcessResult sheen(std::vector<std::string> arguments, const std::string& input = {}) const {
+    arguments.insert(arguments.begin(), {SHEEN_EXECUTABLE, "-DGAIN=4.0"});
+    return runProcess(arguments, {input, folder.path()});
+  }
+
+  Names filesIn(const std::string& name) const {
+    Names names;
+    for (const auto& entry : std::filesystem::directory_iterator(folder / name))
+      names.insert(entry.path().filename().string());
+    return names;
+  }
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Project, "cli: one text output goes to standard output, optimised unless -O0 comes last") {
+  CHECK(mentions(sheen({"a.frag", "-t", "glsl"}).output, "v = 8.0;"));
+  CHECK(mentions(sheen({"a.frag", "-t", "glsl", "-O", "-O0"}).output, "v = two * 4.0;"));
+  CHECK(mentions(sheen({"-O0", "-O", "-t", "glsl", "a.frag"}).output, "v = 8.0;"));
+  CHECK(mentions(sheen({"-", "-fshader-stage=fragment", "-tglsl"}, folder.read("a.frag")).output, "v = 8.0;"));
+}
+
+TEST_CASE_FIXTURE(Project, "cli: SPIR-V goes to a.spv, or to -o, and is known again by its magic number") {
+  REQUIRE(sheen({"a.frag"}).exitCode == 0);
+  CHECK(judgeSpirv(folder.read("a.spv")) == "");
+  REQUIRE(sheen({"a.frag", "--target-env=vulkan1.2", "-o", "module.frag"}).exitCode == 0);
+  CHECK(sheen({"module.frag", "-t", "ir"}).output.starts_with("spirv 1.5 "));
+}
+
+TEST_CASE_FIXTURE(Project, "cli: a directory gets a file for each input and target") {
+  REQUIRE(sheen({"a.frag", "sub/b.vert", "-t", "spirv-1.0,spirv-1.6,glsl", "-o", "new/out/", "-j", "2"}).exitCode == 0);
+  CHECK(filesIn("new/out") == Names{"a.frag.glsl", "a.frag.spirv-1.0.spv", "a.frag.spirv-1.6.spv", "b.vert.glsl",
+                                    "b.vert.spirv-1.0.spv", "b.vert.spirv-1.6.spv"});
+}
+
+TEST_CASE_FIXTURE(Project, "cli: a bad input stops no other, and changes no file") {
+  folder.write("out/bad.frag.spv", "from before");
+  ProcessResult result = sheen({"bad.frag", "missing.frag", "a.frag", "-o", "out/"});
+  CHECK(result.exitCode == 1);
+  CHECK(result.errors.starts_with("bad.frag:2: error: "));
+  CHECK(mentions(result.errors, "missing.frag: error: cannot read the file"));
+  CHECK(filesIn("out") == Names{"a.frag.spv", "bad.frag.spv"});
+  CHECK(folder.read("out/bad.frag.spv") == "from before");
+}
+
+TEST_CASE_FIXTURE(Project, "cli: an output that cannot be written is an error") {
+  ProcessResult result = sheen({"a.frag", "-o", "bad.frag/inside.spv"});
+  CHECK(result.exitCode == 1);
+  CHECK(mentions(result.errors, "cannot write the file"));
+}
+
+TEST_CASE_FIXTURE(Project, "cli: wrong usage exits with 2 and writes nothing") {
+  folder.write("sub/a.frag", folder.read("a.frag"));
+  std::filesystem::create_symlink("a.frag", folder / "link.spv");
+  std::string source = folder.read("a.frag");
+  Names before = filesIn(".");
+  for (const std::vector<std::string>& arguments : std::vector<std::vector<std::string>>{
+           {},
+           {"a.frag", "--frobnicate"},
+           {"a.frag", "-t", "hlsl-7.0"},
+           {"a.frag", "-S", "pixel"},
+           {"a.frag", "-x", "c"},
+           {"a.frag", "-j", "0"},
+           {"a.frag", "-t", "spirv,glsl", "-o", "one.txt"},
+           {"a.frag", "sub/a.frag", "-o", "out/"},
+           {"a.frag", "-t", "glsl,glsl-vk", "-o", "out/"},
+           {"a.frag", "-o", "sub/../a.frag"},
+           {"a.frag", "-o", "link.spv"},
+       }) {
+    ProcessResult result = sheen(arguments);
+    CAPTURE(result.errors);
+    CHECK(result.exitCode == 2);
+  }
+  CHECK(filesIn(".") == before);
+  CHECK(folder.read("a.frag") == source);
+}
+
+}  // namespace sheen::test
