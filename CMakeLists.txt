@@ -29,7 +29,7 @@ find_package(glslang REQUIRED)
 find_package(CLI11 REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
-file(GLOB driver_sources CONFIGURE_DEPENDS compiler/*.cpp)
+file(GLOB driver_sources CONFIGURE_DEPENDS compiler/*.cpp compiler/glslang/*.cpp)
 add_library(sheen_compiler STATIC ${driver_sources})
 target_include_directories(sheen_compiler SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 target_link_libraries(sheen_compiler

@@ -8,7 +8,6 @@
 #include "bench/inputs.h"
 #include "bench/peers.h"
 #include "compiler/compiler.h"
-#include "compiler/front_end.h"
 
 namespace sheen {
 namespace {
@@ -53,13 +52,12 @@ std::vector<Input> readModules(const std::string& directory) {
   return modules;
 }
 
-// As glslang writes them. Its HLSL is not legal SPIR-V, which SPIRV-Cross may refuse.
+// Unoptimised, but made legal, which the peers need.
 std::vector<Input> compileShowcase() {
   std::vector<Input> modules;
   for (const std::filesystem::path& path : inputs::showcaseShaders()) {
-    SourceFiles files;
-    peers::Words words = compileSource(path, readFile(path), languageFromFileName(path), {}, files).value.value();
-    modules.push_back({path.filename(), peers::bytesOf(words), words});
+    std::string bytes = emit(load(path, readFile(path), {.optimise = false}).value.value(), {}).value.value();
+    modules.push_back({path.filename(), bytes, peers::wordsOf(bytes)});
   }
   return modules;
 }

@@ -1,7 +1,6 @@
 #include "compiler/compiler.h"
 
 #include "compiler/front_end.h"
-#include "compiler/hlsl_semantics.h"
 #include "compiler/read/read_spirv.h"
 #include "emit/glsl/emit_glsl.h"
 #include "emit/spirv/emit_spirv.h"
@@ -99,17 +98,11 @@ Result<T> diagnose(const std::string& name, const SourceFiles& files, Work work)
 Result<Shader> load(const std::string& name, std::string_view bytes, const LoadOptions& options) {
   SourceFiles files;
   Result<Module> loaded = diagnose<Module>(name, files, [&](Result<Module>& result) {
-    bool isSource = !isSpirv(bytes);
-    SourceLanguage language =
-        isSource ? options.source.language.value_or(languageFromFileName(name)) : SourceLanguage::Glsl;
-    auto [words, diagnostics] = isSource ? compileSource(name, files.add(name, bytes), language, options.source, files)
-                                         : Result<std::vector<uint32_t>>{wordsOf(bytes)};
-    result.diagnostics = std::move(diagnostics);
-    if (!words) return;
-
-    Module m = readSpirv(*words);
-    if (!isSource) selectEntryPoint(m, options.source);
-    if (language == SourceLanguage::Hlsl) restoreHlslSemantics(m);
+    result = isSpirv(bytes) ? Result<Module>{readSpirv(wordsOf(bytes))}
+                            : compileSource(name, files.add(name, bytes), options.source, files, options.afterPass);
+    if (!result.value) return;
+    Module m = *std::exchange(result.value, std::nullopt);
+    if (isSpirv(bytes)) selectEntryPoint(m, options.source);
     legalise(m, options.afterPass);
     if (options.optimise) optimise(m, options.afterPass);
     result.value = std::move(m);

@@ -2,12 +2,13 @@
 
 #include "compiler/diagnostic.h"
 #include "compiler/source.h"
+#include "ir/opt/pipeline.h"
 
 namespace sheen {
 
-// GLSL or HLSL to SPIR-V with line numbers, unoptimised. From HLSL it may not be legal yet: see legalise().
+// GLSL or HLSL to a verified module with line numbers, optimised no more than it takes to make it legal.
 // `text` is the file `name` in `files`, to which the includes are added.
-Result<std::vector<uint32_t>> compileSource(const std::string& name, const std::string& text, SourceLanguage language,
-                                            const SourceOptions& options, SourceFiles& files);
+Result<Module> compileSource(const std::string& name, const std::string& text, const SourceOptions& options,
+                             SourceFiles& files, const PassObserver& afterPass);
 
 }  // namespace sheen

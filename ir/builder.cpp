@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "ir/error.h"
 #include "ir/simplify.h"
 
 namespace sheen {
@@ -76,6 +77,7 @@ Id Builder::concatenate(Ids parts) {
   if (parts.size() == 1) return parts[0];
   uint32_t count = 0;
   for (Id part : parts) count += componentCount(m, m.typeOf(part));
+  if (count > kMaxComponents) failAt(m, before_, "this needs a vector of {} components", count);
   return construct(vectorType(m, scalarOf(m, m.typeOf(parts[0])), count), parts);
 }
 

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "compiler/front_end.h"
+#include "compiler/glslang/repairs.h"
 #include "ir/error.h"
 #include "ir/limits.h"
 
@@ -127,8 +128,9 @@ class Compilation {
     }
   }
 
-  Result<std::vector<uint32_t>> run() {
-    Result<std::vector<uint32_t>> result;
+  Result<Module> run(const PassObserver& afterPass) {
+    Result<Module> result;
+    std::vector<uint32_t> words;
     EShLanguage stage = glslangStage(findStage());
     glslang::TShader shader(stage);
     configure(shader);
@@ -144,9 +146,11 @@ class Compilation {
       generation.generateDebugInfo = true;
       generation.disableOptimizer = true;
       ::spv::SpvBuildLogger logger;
-      glslang::GlslangToSpv(*program.getIntermediate(stage), result.value.emplace(), &logger, &generation);
+      glslang::GlslangToSpv(*program.getIntermediate(stage), words, &logger, &generation);
       collectDiagnostics(logger.getAllMessages(), name_, result.diagnostics);
     }
+    // That one matters only if its result does, which the repairs find out.
+    bool skippedSwizzle = std::erase_if(result.diagnostics, [](auto& d) { return d.message == "matrix swizzle"; }) > 0;
     bool hasError = false;
     for (Diagnostic& diagnostic : result.diagnostics) {
       // glslang only warns of this in HLSL, and writes an empty function.
@@ -157,7 +161,9 @@ class Compilation {
       hasError |= diagnostic.severity == Diagnostic::Severity::Error;
     }
     if (!linked && !hasError) fail("glslang failed: {}{}", shader.getInfoLog(), program.getInfoLog());
-    if (hasError) result.value.reset();
+    if (!hasError)
+      result.value =
+          readGlslangOutput(words, isHlsl_ ? SourceLanguage::Hlsl : SourceLanguage::Glsl, skippedSwizzle, afterPass);
     return result;
   }
 
@@ -165,8 +171,7 @@ class Compilation {
   const char* entryPoint() const { return options_.entryPoint.empty() ? "main" : options_.entryPoint.c_str(); }
 
   EShMessages messages() const {
-    return EShMessages(EShMsgSpvRules | EShMsgVulkanRules |
-                       (isHlsl_ ? EShMsgReadHlsl | EShMsgHlslLegalization : EShMsgCascadingErrors));
+    return EShMessages(EShMsgSpvRules | EShMsgVulkanRules | (isHlsl_ ? EShMsgReadHlsl : EShMsgCascadingErrors));
   }
 
   void configure(glslang::TShader& shader) const {
@@ -223,9 +228,9 @@ class Compilation {
 
 }  // namespace
 
-Result<std::vector<uint32_t>> compileSource(const std::string& name, const std::string& text, SourceLanguage language,
-                                            const SourceOptions& options, SourceFiles& files) {
-  return Compilation(name, text, language, options, files).run();
+Result<Module> compileSource(const std::string& name, const std::string& text, const SourceOptions& options,
+                             SourceFiles& files, const PassObserver& afterPass) {
+  return Compilation(name, text, options.language.value_or(languageFromFileName(name)), options, files).run(afterPass);
 }
 
 }  // namespace sheen

@@ -57,6 +57,12 @@ void Declarations::readType(uint32_t id, Instruction instruction) {
   if (op == Op::TypeStruct) return readStruct(id);
   if (op == Op::TypePointer && isDeclaredAhead_.get(Id{id})) return;
 
+  if (takesOddShapes_ && (op == Op::TypeVector || op == Op::TypeMatrix)) {
+    Id part = decoder_.operands[0];
+    bool isOdd = decoder_.literals[0] == 1 || (op == Op::TypeMatrix && !(isVector(m, part) && isFloat(m, part)));
+    if (isOdd) return ids_.share(id, arrayType(m, part, decoder_.literals[0]));
+  }
+
   bool isArrayType = op == Op::TypeArray || op == Op::TypeRuntimeArray;
   bool onBufferBlock = (isArrayType || op == Op::TypePointer) && holdsBufferBlock_.get(decoder_.operands[0]);
   if (op == Op::TypePointer && onBufferBlock && StorageClass(decoder_.literals[0]) == StorageClass::Uniform) {

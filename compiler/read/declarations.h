@@ -7,7 +7,8 @@ namespace sheen::read {
 // Reads types, constants and global variables, and verifies each before anything is built on it.
 class Declarations {
  public:
-  Declarations(Module& module, IdTable& ids, Decoder& decoder) : m(module), ids_(ids), decoder_(decoder) {}
+  Declarations(Module& module, IdTable& ids, Decoder& decoder, bool takesOddShapes)
+      : m(module), ids_(ids), decoder_(decoder), takesOddShapes_(takesOddShapes) {}
 
   // `following` is the rest of the module.
   void read(Instruction instruction, Words following, Location location);
@@ -26,6 +27,7 @@ class Declarations {
   Module& m;
   IdTable& ids_;
   Decoder& decoder_;
+  bool takesOddShapes_;
   Id workgroupSize_;
   IdMap<bool> holdsBufferBlock_;
   IdMap<uint32_t> pointeeOf_;  // keyed by SPIR-V id; filled at the first forward pointer

@@ -16,8 +16,12 @@ constexpr size_t kHeaderWords = 5;
 
 class ModuleReader {
  public:
-  ModuleReader(Module& module, uint32_t bound)
-      : m(module), ids_(m, bound), decoder_(ids_), declarations_(m, ids_, decoder_), functions_(m, ids_, decoder_) {}
+  ModuleReader(Module& module, uint32_t bound, bool takesOddShapes)
+      : m(module),
+        ids_(m, bound),
+        decoder_(ids_),
+        declarations_(m, ids_, decoder_, takesOddShapes),
+        functions_(m, ids_, decoder_) {}
 
   void read(Words words) {
     while (!words.empty()) {
@@ -142,18 +146,25 @@ class ModuleReader {
   Location location_;
 };
 
-}  // namespace
-}  // namespace read
-
-Module readSpirv(Words words) {
-  if (words.size() < read::kHeaderWords || words[0] != spv::kMagicNumber) read::malformed("the header is missing");
+Module readModule(Words words, bool takesOddShapes) {
+  if (words.size() < kHeaderWords || words[0] != spv::kMagicNumber) malformed("the header is missing");
   uint32_t version = words[1];
   if ((version & ~0xff00U) != spv::version(1, 0) || version > spv::version(1, 6)) {
     fail("SPIR-V {}.{} is not supported; 1.0 to 1.6 are", version >> 16, version >> 8 & 0xff);
   }
   Module m;
   m.header.spirvVersion = version;
-  read::ModuleReader(m, words[3]).read(words.subspan(read::kHeaderWords));
+  ModuleReader(m, words[3], takesOddShapes).read(words.subspan(kHeaderWords));
+  return m;
+}
+
+}  // namespace
+}  // namespace read
+
+Module readUnverifiedSpirv(Words words) { return read::readModule(words, true); }
+
+Module readSpirv(Words words) {
+  Module m = read::readModule(words, false);
   verifyFunctions(m);
   orderFunctions(m);
   return m;

@@ -170,8 +170,20 @@ bool isValidBitcast(const Module& m, Id to, Id from) {
 bool isValidImageAccess(const Module& m, const Inst& inst) {
   if (!hasItsImageOperands(inst)) return false;
   ImageAccess access = imageAccess(m, inst);
-  uint32_t needed = coordinateCount(access.image) + (access.projective ? 1 : 0);
-  return componentCount(m, m.typeOf(access.coordinate)) >= needed;
+  const ImageType& image = access.image;
+  if (access.projective && (image.arrayed || image.dim == spv::Dim::Cube)) return false;
+  auto isAbsentOr = [&](uint32_t count, Ids operands) {
+    return std::all_of(operands.begin(), operands.end(), [&](Id operand) {
+      Id type = m.typeOf(operand);
+      return !operand || (matches(m, 'n', type, inst) && componentCount(m, type) == count);
+    });
+  };
+  bool givesTexel = !access.sparse || (isStruct(m, inst.type) && partCount(m, inst.type) == 2 &&
+                                       matches(m, 'I', partType(m, inst.type, 0), inst) &&
+                                       matches(m, 'n', partType(m, inst.type, 1), inst));
+  return givesTexel && isAbsentOr(1, {access.bias, access.lod, access.sample, access.minLod}) &&
+         isAbsentOr(dimensionCount(image), {access.gradientX, access.gradientY, access.offset}) &&
+         componentCount(m, m.typeOf(access.coordinate)) >= coordinateCount(image) + (access.projective ? 1 : 0);
 }
 
 // What a signature cannot say.
@@ -244,13 +256,11 @@ bool meetsOwnRule(const Module& m, const Inst& inst) {
 
 }  // namespace
 
-void verifyTypes(const Module& m, Id id) {
+bool hasFittingTypes(const Module& m, Id id) {
   const Inst& inst = m[id];
   const char* signature = traits(inst.op == Op::ConstantComposite ? Op::CompositeConstruct : inst.op).signature;
-  if (!signature || (matchesSignature(m, inst, signature) && meetsOwnRule(m, inst))) return;
-  if (isTerminator(inst.op) || inst.op == Op::FunctionCall || !involvesForeignType(m, inst)) {
-    reject(m, id, "its operand or result types do not fit");
-  }
+  if (!signature || (matchesSignature(m, inst, signature) && meetsOwnRule(m, inst))) return true;
+  return !isTerminator(inst.op) && inst.op != Op::FunctionCall && involvesForeignType(m, inst);
 }
 
 }  // namespace sheen
