@@ -12,6 +12,9 @@ namespace {
 // About what a call costs to set up and to read.
 constexpr uint32_t kSmallFunction = 12;
 
+// Each level moves its callees' instructions again, so a long chain of calls is not flattened whole.
+constexpr uint32_t kDeepestInlining = 32;
+
 // An entry point counts as a caller.
 IdMap<uint32_t> countCallers(const Module& m) {
   IdMap<uint32_t> callers(m.idBound());
@@ -133,14 +136,21 @@ void inlineWorthwhileCalls(Module& m) {
   IdMap<uint32_t> callers = countCallers(m);
   Cfg cfg(m);
   IdMap<uint32_t> sizes(m.idBound());
-  inlineCalls(m, [&](Id call) {
-    Id callee = calleeOf(m[call]);
+  IdMap<uint32_t> depths(m.idBound());
+  auto isWorthwhile = [&](Id callee) {
     uint32_t control = m[callee].literal(0);
-    if ((control & spv::FunctionControl::DontInline) != 0) return false;
+    if ((control & spv::FunctionControl::DontInline) != 0 || depths[callee] == kDeepestInlining) return false;
     if ((control & spv::FunctionControl::Inline) != 0) return true;
     if (callers[callee] == 1) return !returnsFromLoop(m, cfg, callee);
     if (sizes[callee] == 0) forEachInstruction(m, callee, [&](Id) { ++sizes[callee]; });
     return sizes[callee] <= kSmallFunction;
+  };
+  inlineCalls(m, [&](Id call) {
+    Id callee = calleeOf(m[call]);
+    if (!isWorthwhile(callee)) return false;
+    Id caller = m[m[call].parent].parent;
+    depths[caller] = std::max(depths[caller], depths[callee] + 1);
+    return true;
   });
 }
 

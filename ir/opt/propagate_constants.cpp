@@ -55,18 +55,28 @@ class Propagator {
   }
 
   void meetInstruction(Id id) {
-    for (Id operand : m[id].operands()) {
-      if (facts_.get(operand).constant) users_.push(facts_[operand].users, id.index);
+    const Inst& inst = m[id];
+    if (passesArguments(inst.op)) {
+      for (size_t i = 0; Id argument : argumentsOf(inst)) {
+        Id parameter = m[targetOf(inst)].operand(i++);
+        watch(argument, parameter);
+        learn(parameter, constantOf(argument));
+      }
+    } else {
+      for (Id operand : inst.operands()) watch(operand, id);
     }
     evaluate(id);
   }
 
+  void watch(Id value, Id user) {
+    if (facts_.get(value).constant) users_.push(facts_[value].users, user.index);
+  }
+
   void evaluate(Id id) {
     const Inst& inst = m[id];
-    if (!isTerminator(inst.op)) return learn(id, compute(inst));
-    if (passesArguments(inst.op)) {
-      for (size_t i = 0; Id argument : argumentsOf(inst)) learn(m[targetOf(inst)].operand(i++), constantOf(argument));
-    }
+    if (inst.op == Op::FunctionParameter) return learn(id, {});  // one of its arguments has come to vary
+    bool varies = facts_.get(id).isMet && !facts_.get(id).constant;
+    if (!isTerminator(inst.op)) return learn(id, varies ? Id{} : compute(inst));
     Id selector = inst.op == Op::If || inst.op == Op::Switch ? constantOf(inst.operand(0)) : Id{};
     if (selector) return reach(takenSuccessor(inst, constantBits(m, selector)));
     for (Id successor : successorsOf(inst)) reach(successor);
