@@ -47,10 +47,10 @@ class ContinueParts {
     });
   }
 
-  bool fitsForHeader(Id loop) const {
+  bool fitsForHeader(Id loop, size_t mostInstructions) const {
     if (blocksOfPart(loop).size() > 1) return false;
     for (Id id : m.children(continueOf(m[loop]))) {
-      if (m[id].has(Flag::Pinned)) return false;
+      if (m[id].has(Flag::Pinned) || mostInstructions-- == 0) return false;
     }
     return true;
   }
@@ -66,30 +66,74 @@ class ContinueParts {
     return cfg_.predecessors(continueOf(m[loop])).size() <= kMostCopies;
   }
 
+  Id backEdgeOf(Id loop) const {
+    Ids sources = cfg_.predecessors(headerOf(m[loop]));
+    return sources.size() == 2 ? terminatorOf(m, sources[1]) : Id{};
+  }
+
+  // The parameters that the header's test reads and each pass moves on by a fixed amount, by their place in the list.
+  std::vector<size_t> findCounters(Id loop, Id backEdge) {
+    for (Id id : m.children(headerOf(m[loop]))) {
+      for (Id operand : m[id].operands()) readingHeader_[operand] = m[id].parent;
+    }
+    std::vector<size_t> counters;
+    for (size_t i = 0; Id parameter : parametersOf(m, headerOf(m[loop]))) {
+      const Inst& next = m[argumentsOf(m[backEdge])[i++]];
+      bool adds = next.op == Op::IAdd || next.op == Op::ISub || next.op == Op::FAdd || next.op == Op::FSub;
+      if (!adds || next.operand(0) != parameter || readingHeader_.get(parameter) != m[parameter].parent) continue;
+      if (cfg_.position(m[next.operand(1)].parent) < cfg_.position(headerOf(m[loop]))) counters.push_back(i - 1);
+    }
+    return counters;
+  }
+
+  // Other optimisers leave a counter's update anywhere in the loop. It is done again where a `for` header can take it.
+  void updateCountersLast(Id loop, const std::vector<size_t>& counters) {
+    Id part = continueOf(m[loop]);
+    Id backEdge = terminatorOf(m, part);
+    for (size_t i : counters) {
+      Id parameter = parametersOf(m, headerOf(m[loop]))[i];
+      if (!m[parameter].name) m[parameter].name = m.strings.intern("i");
+      // A first value of the same name would be stored where it is made, away from the header.
+      Inst& start = m[argumentsOf(m[loop])[i]];
+      if (start.name == m[parameter].name && start.parent && start.op != Op::FunctionParameter) start.name = {};
+      Id& next = m[backEdge].operands()[1 + i];
+      if (m[next].parent == part) continue;
+      m[next].name = {};
+      next = Builder(m).before(backEdge).insert(m.duplicate(next));
+    }
+  }
+
   bool lowerLoop(Id loop) {
     Id part = continueOf(m[loop]);
     Ids sources = cfg_.predecessors(part);
     if (sources.empty()) return false;
+    Id backEdge = backEdgeOf(loop);
+    bool isAtEnd = sources.size() == 1 && cfg_[sources[0]].enclosing == loop;
+    std::vector<size_t> counters =
+        style_ == ExitStyle::Text && backEdge ? findCounters(loop, backEdge) : std::vector<size_t>();
     bool selfContained = isSelfContained(loop);
-    if (selfContained && (style_ == ExitStyle::Spirv || fitsForHeader(loop))) return false;
+    // Beside its counters, a header takes other work only where that saves a flag.
+    size_t room = isAtEnd && !counters.empty() ? counters.size() + 1 : SIZE_MAX;
+    if (selfContained && (style_ == ExitStyle::Spirv || fitsForHeader(loop, room))) {
+      updateCountersLast(loop, counters);
+      return false;
+    }
 
+    bool copies = !isAtEnd && selfContained && mayCopy(loop);
     Id header = headerOf(m[loop]);
     Id function = m[header].parent;
-    bool isAtEnd = sources.size() == 1 && cfg_[sources[0]].enclosing == loop;
-    bool copies = !isAtEnd && selfContained && mayCopy(loop);
-    Id emptyPart = newForwardingBlock(m, header);
-    if (cfg_.predecessors(header).size() == 2) {
-      m[terminatorOf(m, cfg_.predecessors(header)[1])].operands()[0] = emptyPart;
-    }
+    Id emptyPart = copies || !backEdge ? newForwardingBlock(m, header) : splitBlock(m, backEdge);
     m[loop].operands()[1] = emptyPart;
-
     if (copies) {
+      m[backEdge].operands()[0] = emptyPart;
       for (Id source : sources.subspan(1)) {
         m[terminatorOf(m, source)].operands()[0] = cloner_.cloneBlocks(part, mergeOf(m[loop]), function, {});
       }
-    } else if (!isAtEnd) {
-      encloseContinues(loop, part);
+      return true;
     }
+    if (backEdge) Builder(m).atEnd(m.previous(emptyPart)).branch(emptyPart);
+    updateCountersLast(loop, counters);
+    if (!isAtEnd) encloseContinues(loop, part);
     return true;
   }
 
@@ -107,6 +151,7 @@ class ContinueParts {
   BlockOrder order_;
   Cloner cloner_;
   std::vector<Id> onces_;
+  IdMap<Id> readingHeader_;
 };
 
 }  // namespace

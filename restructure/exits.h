@@ -12,7 +12,8 @@ enum class ExitStyle : uint8_t {
 };
 
 // Gives every loop a continue part that the style can express. A part that cannot stay moves into the body: copied to
-// each `continue` if it is small and not convergent, otherwise after a Once that those leave.
+// each `continue` if it is small and not convergent, otherwise after a Once that those leave. For text, it also puts
+// each counter's update in the continue part.
 void lowerContinueParts(Module& m, ExitStyle style);
 
 // Turns a jump out of several constructs into a jump out of each, with a flag to say that it goes on.

@@ -326,6 +326,9 @@ bool alwaysFolds(const Module& m, const Inst& inst) {
     case Op::AccessChain:
     case Op::Dereference:
     case Op::NonUniformIndex: return true;
+    case Op::Bitcast:  // a change of signedness
+      return !inst.name && isInteger(m, inst.type) && isScalar(m, inst.type) && m[inst.operand(0)].op != Op::Bitcast &&
+             m[m.typeOf(inst.operand(0))].op == Op::TypeInt;
     case Op::CompositeExtract: return !inst.name || isUnstorable(m, inst.type);
     case Op::Load:
       if (!inst.name && !inst.has(Flag::Volatile) && isReadOnly(m, inst.operand(0)) &&

@@ -35,6 +35,23 @@ void markIndexOf(Builder& b, Id value) {
   inst.flags.add(Flag::NonUniform);
 }
 
+// A table can be indexed only in memory, so front ends copy it to a variable first. Text can index the constant.
+void readTablesInPlace(Module& m, Ids stores) {
+  IdMap<uint32_t> otherUses(m.idBound());
+  forEachInstruction(m, [&](Id id) {
+    if (m[id].op == Op::Load || m[id].op == Op::AccessChain) return;
+    for (Id operand : m[id].operands()) ++otherUses[rootOf(m, operand)];
+  });
+  for (Id store : stores) {
+    Id variable = m[store].operand(0);
+    Id table = m[store].operand(1);
+    if (otherUses[variable] != 1) continue;
+    if (!m[table].name && !m.nameOf(variable).starts_with("indexable")) m[table].name = m[variable].name;
+    m.reshape(variable, Op::Intrinsic, {table}, {m.strings.intern("$0").index, uint32_t(Op::CopyObject)});
+    m.unlink(store);
+  }
+}
+
 }  // namespace
 
 void storeOutputInitialisers(Module& m) {
@@ -71,17 +88,18 @@ void splitBuiltInBlocks(Module& m) {
 }
 
 void nameConstantAggregates(Module& m) {
-  if (!m.mayHave(Op::ConstantComposite)) return;
+  if (!m.mayHave(Op::ConstantComposite) || !m.mayHaveAny({Op::TypeArray, Op::TypeStruct})) return;
   IdMap<bool> isListed;
+  std::vector<Id> stores;
   forEachInstruction(m, [&](Id id) {
     for (Id operand : m[id].operands()) {
       const Inst& constant = m[operand];
-      if (constant.op != Op::ConstantComposite || !isAggregate(m, constant.type) ||
-          std::exchange(isListed[operand], true))
-        continue;
-      m.globals.push_back(operand);
+      if (constant.op != Op::ConstantComposite || !isAggregate(m, constant.type)) continue;
+      if (!std::exchange(isListed[operand], true)) m.globals.push_back(operand);
+      if (m[id].op == Op::Store && isLocalVariable(m, m[id].operand(0))) stores.push_back(id);
     }
   });
+  if (!stores.empty()) readTablesInPlace(m, stores);
 }
 
 void markNonUniformIndices(Module& m) {

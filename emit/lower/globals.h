@@ -11,6 +11,7 @@ void storeOutputInitialisers(Module& m);
 void splitBuiltInBlocks(Module& m);
 
 // Lists among the globals each constant array or struct that an instruction uses, which gives it a declaration.
+// A local variable that only ever holds such a constant becomes the constant itself.
 void nameConstantAggregates(Module& m);
 
 // Wraps in NonUniformIndex each index into a resource array that may differ between invocations, wherever on the way

@@ -64,6 +64,12 @@ TEST_CASE("GLSL: parentheses follow the tree, and literals keep their bits") {
   CHECK(mentions(glsl, "ivec4(n.x & (n.y + n.z), (n.x << 1) | n.y, n.x / (n.y * n.z), n.x ^ int(2147483648u))"));
 }
 
+TEST_CASE("GLSL: a constant table is indexed where it is, unless its copy is written") {
+  std::string head = "flat in int i; out float v; void main() { float weights[3] = float[](0.25, 0.5, 0.125); ";
+  CHECK(mentions(fromFragment(head + "v = weights[i]; }"), "const float weights[3] = float[3](0.25, 0.5, 0.125);"));
+  CHECK(mentions(fromFragment(head + "weights[i] = 1.0; v = weights[2]; }"), "    float weights[3] = table;"));
+}
+
 TEST_CASE("GLSL: any name becomes a distinct identifier") {
   std::string names;
   std::string variables;

@@ -66,6 +66,33 @@ TEST_CASE("a swap keeps one snapshot, and the loop stays a counted for") {
   CHECK(countOf(text, "= Load %b\n") == 0);
 }
 
+TEST_CASE("a counted loop whose whole body is its continue part is still a for") {
+  std::string text = regionsOf(R"(function %f: void {
+    ^entry(%n: i32):
+      Loop ^done, ^next, ^head, 0, #0
+    ^head(%1: i32):
+      %2: bool = SLessThan %1, %n
+      If %2, ^go, ^stay, ^leave, #0
+    ^stay:
+      Branch ^go
+    ^leave:
+      Branch ^done
+    ^go:
+      Branch ^next
+    ^next:
+      %3: i32 = IAdd %1, 1
+      %4: i32 = IMul %1, %1
+      Store %out, %4
+      Branch ^head, %3
+    ^done:
+      Return
+    })");
+  CAPTURE(text);
+  CHECK(mentions(text, "    start Store %i, 0  ; declares\n    while "));
+  CHECK(text.find("Store %out") < text.find("    step\n"));
+  CHECK(mentions(text.substr(text.find("    step\n")), "Store %i, "));
+}
+
 TEST_CASE("exits: a break from inside a switch is passed on with a flag") {
   std::string text = regionsOf(R"(function %f: i32 {
     ^entry(%n: i32):
