@@ -3,6 +3,7 @@
 #include "compiler/front_end.h"
 #include "compiler/read/read_spirv.h"
 #include "emit/glsl/emit_glsl.h"
+#include "emit/hlsl/emit_hlsl.h"
 #include "emit/spirv/emit_spirv.h"
 #include "ir/edit/globals.h"
 #include "ir/entry_point.h"
@@ -68,7 +69,7 @@ std::string emitModule(Module& m, Target target, bool optimise) {
     fail("the {} stage can be written only as SPIR-V", spv::nameOf(stage));
   }
   switch (target.language) {
-    case Language::Hlsl: fail("no HLSL emitter");
+    case Language::Hlsl: return emitHlsl(m, target.version);
 
     case Language::Msl: fail("no MSL emitter");
 

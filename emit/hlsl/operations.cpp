@@ -1,0 +1,181 @@
+#include "emit/hlsl/operations.h"
+
+#include "emit/hlsl/aggregates.h"
+#include "emit/lower/arithmetic.h"
+#include "emit/lower/barriers.h"
+#include "emit/lower/composites.h"
+#include "emit/lower/expansions.h"
+#include "ir/analysis/memory.h"
+#include "ir/decorations.h"
+#include "ir/edit/rewrite.h"
+#include "ir/entry_point.h"
+
+namespace sheen::hlsl {
+namespace {
+
+using spv::StorageClass;
+
+// DXIL has only arithmetic for doubles. DXC would quietly work these out in single precision.
+bool lacksDoubleForm(Op op) {
+  using enum Op;
+  constexpr std::array kSingleOnly = {Round,       RoundEven, Trunc,       Floor,   Ceil,       Fract,       Sqrt,
+                                      InverseSqrt, FMod,      FRem,        Modf,    ModfStruct, Length,      Distance,
+                                      Normalize,   Cross,     FaceForward, Reflect, Refract,    Determinant, Step,
+                                      SmoothStep,  FMix,      IsNan,       IsInf,   Dot};
+  return contains(kSingleOnly, op);
+}
+
+// An input that is not interpolated is an array over the vertices, which HLSL reads through a function.
+Id loadPerVertex(Builder& b, Id id) {
+  Module& m = b.m;
+  auto [root, indices] = accessPath(m, m[id].operand(0));
+  if (indices.empty()) return accessByParts(b, id);
+  Id type = partType(m, storedType(m, root));
+  auto atVertex = [&, variable = root](Id vertex) {
+    return b.intrinsic("GetAttributeAtVertex($*)", type, {variable, vertex});
+  };
+  Id vertex = indices[0];
+  Id value = atVertex(isConstant(m, vertex) ? vertex : intConstant(m, 0));
+  for (uint32_t i = 1; i < 3 && !isConstant(m, vertex); ++i) {
+    Id number = constantFromBits(m, m.typeOf(vertex), i);
+    value = b.select(b.compare(Op::IEqual, vertex, number), atVertex(number), value);
+  }
+  return indices.size() == 1 ? value : b.make(Op::VectorExtractDynamic, m.typeOf(id), {value, indices[1]});
+}
+
+// A cbuffer is not a value.
+Id lowerLoad(Builder& b, Id id) {
+  Module& m = b.m;
+  Id address = m[id].operand(0);
+  StorageClass storage = storageAt(m, address);
+  if (storage == StorageClass::Input)
+    return hasDecoration(m, rootOf(m, address), spv::Decoration::PerVertexKHR) ? loadPerVertex(b, id) : Id{};
+  Id type = m.typeOf(id);
+  if ((storage != StorageClass::Uniform && storage != StorageClass::PushConstant) || !isAggregate(m, type)) return {};
+  Id block = innermostElement(m, storedType(m, rootOf(m, address)));
+  if (innermostElement(m, storedType(m, address)) != block) return {};
+  return b.generate(type, [&](uint32_t i) { return b.load(b.partAddress(address, i)); });
+}
+
+// `?:` takes a scalar condition and no struct or array; select() is only in HLSL 2021.
+Id lowerSelect(Builder& b, Id id) {
+  Module& m = b.m;
+  Inst& inst = m[id];
+  if (isAggregate(m, inst.type)) return selectByParts(b, id);
+  Id& condition = inst.operands()[0];
+  if (m[condition].op == Op::Splat) condition = m[condition].operand(0);
+  if (!isVector(m, m.typeOf(condition))) return {};
+  if (isNumber(m, inst.operand(1), 1) && isNumber(m, inst.operand(2), 0))
+    return b.intrinsic("$T($0)", inst.type, {condition});
+  return applyPerComponent(b, id);
+}
+
+// Compilers differ on the type of a shift whose operands' types differ, or whose left is a bare literal.
+Id lowerShift(Builder& b, Id id) {
+  Module& m = b.m;
+  std::span<Id> operands = m[id].operands();
+  Id type = m.typeOf(id);
+  operands[1] = b.convert(type, operands[1]);
+  if (isSigned(m, type) && (m[operands[0]].op == Op::Constant || m[operands[0]].op == Op::Select))
+    operands[0] = b.intrinsic("$T($0)", type, {operands[0]});
+  return {};
+}
+
+// Offsets are in sixteenths of a pixel, from -8 to 7.
+Id interpolateAtOffset(Builder& b, Id id) {
+  const Inst& inst = b.m[id];
+  return b.intrinsic("EvaluateAttributeSnapped($0, clamp(int2(floor($1 * 16.0f)), -8, 7))", inst.type, inst.operands(),
+                     inst.op);
+}
+
+Id expandFwidth(Builder& b, Id id) {
+  const Inst& inst = b.m[id];
+  bool isFine = inst.op == Op::FwidthFine;
+  auto change = [&](Op op) { return b.apply(Op::FAbs, {b.apply(op, inst.operands())}); };
+  return b.apply(Op::FAdd,
+                 {change(isFine ? Op::DPdxFine : Op::DPdxCoarse), change(isFine ? Op::DPdyFine : Op::DPdyCoarse)});
+}
+
+Id lowerByOp(Builder& b, Id id, Requirements& needs) {
+  Module& m = b.m;
+  const Inst& inst = m[id];
+  switch (inst.op) {
+    case Op::Select: return lowerSelect(b, id);
+    case Op::LogicalAnd:
+    case Op::LogicalOr: return isVector(m, inst.type) ? applyPerComponent(b, id) : Id{};
+    case Op::ShiftLeftLogical:
+    case Op::ShiftRightLogical:
+    case Op::ShiftRightArithmetic: return lowerShift(b, id);
+    case Op::Bitcast: return lowerBitcast(b, id);
+    case Op::PackDouble2x32:
+    case Op::UnpackDouble2x32: return b.bitcast(inst.type, inst.operand(0));
+    case Op::BitCount:
+    case Op::BitReverse:
+    case Op::FindILsb:
+    case Op::FindSMsb:
+    case Op::FindUMsb: return lowerBitQuery(b, id);
+    case Op::FClamp:
+    case Op::NClamp:
+      if (!isNumber(m, inst.operand(1), 0) || !isNumber(m, inst.operand(2), 1)) return {};
+      return b.intrinsic("saturate($0)", inst.type, {inst.operand(0)});
+    case Op::Fma: return bitWidth(m, inst.type) == 64 ? b.intrinsic("fma($*)", inst.type, inst.operands()) : Id{};
+    case Op::Length:
+    case Op::Distance:
+    case Op::Normalize:
+    case Op::FaceForward:
+    case Op::Reflect:
+    case Op::Refract: return expandScalarGeometry(b, id);
+    case Op::OuterProduct: return expandOuterProduct(b, id);
+    case Op::IAddCarry:
+    case Op::ISubBorrow:
+    case Op::UMulExtended:
+    case Op::SMulExtended: return expandWideArithmetic(b, id);
+    case Op::SDot:
+    case Op::UDot:
+    case Op::SUDot:
+    case Op::SDotAccSat:
+    case Op::UDotAccSat:
+    case Op::SUDotAccSat: return expandIntegerDot(b, id);
+    case Op::FwidthFine:
+    case Op::FwidthCoarse: return expandFwidth(b, id);
+    case Op::InterpolateAtOffset: return interpolateAtOffset(b, id);
+    case Op::IsHelperInvocationEXT: needs.needModel(66, id, "IsHelperLane()"); return {};
+    case Op::ControlBarrier:
+    case Op::MemoryBarrier: return lowerBarrier(b, id);
+    case Op::ExtInst:  // such as a debug printf, which by its definition changes no result
+      return m.nameOf(inst.operand(0)).starts_with("NonSemantic.") ? erased(m, id) : Id{};
+    default: break;
+  }
+  if (isAtomic(inst.op)) return lowerAtomic(b, id, {inst.operand(0)}, needs);
+  if (traits(inst.op).convergence != Convergence::Subgroup) return callLibrary(b, id, needs);
+  if (Id result = lowerWaveOperation(b, id, needs)) return result;
+  return traits(inst.op).signature ? Id{} : lowerRayQuery(b, id, needs);
+}
+
+}  // namespace
+
+Id lowerOperation(Builder& b, Id id, Requirements& needs) {
+  Module& m = b.m;
+  const Inst& inst = m[id];
+  switch (inst.op) {
+    case Op::Load: return lowerLoad(b, id);
+    case Op::CompositeConstruct: return constructInVariable(b, id);
+    case Op::AccessChain: return inst.operandCount() == 1 ? inst.operand(0) : Id{};
+    case Op::Store:
+    case Op::Variable:
+    case Op::CompositeExtract:
+    case Op::VectorShuffle:
+    case Op::FunctionCall:
+    case Op::Intrinsic: return {};
+    default: break;
+  }
+  if (inst.operandCount() > 0 && bitWidth(m, m.typeOf(inst.operand(0))) == 64 && lacksDoubleForm(inst.op))
+    refuse(m, id, fmt::format("{} of a double", spv::nameOf(inst.op)));
+  if (traits(inst.op).convergence == Convergence::Derivative &&
+      stageOf(m, m.entryPoints[0]) == spv::ExecutionModel::GLCompute) {
+    needs.needModel(66, id, "a derivative in a compute shader");
+  }
+  return lowerByOp(b, id, needs);
+}
+
+}  // namespace sheen::hlsl

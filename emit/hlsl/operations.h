@@ -1,0 +1,30 @@
+// Rules for lowerInstructions(). Each returns what replaces the instruction, or none.
+#pragma once
+
+#include "emit/hlsl/requirements.h"
+#include "ir/builder.h"
+
+namespace sheen::hlsl {
+
+// Everything but image instructions. It hands on to those below.
+Id lowerOperation(Builder& b, Id id, Requirements& needs);
+
+// bits.cpp
+Id lowerBitcast(Builder& b, Id id);
+Id lowerBitQuery(Builder& b, Id id);
+
+// library.cpp: a call to a helper, if there is one for this op.
+Id callLibrary(Builder& b, Id id, Requirements& needs);
+
+// cooperation.cpp
+// `place` is the address, or a byte address buffer and an offset.
+Id lowerAtomic(Builder& b, Id id, Ids place, Requirements& needs);
+Id lowerBarrier(Builder& b, Id id);
+Id lowerWaveOperation(Builder& b, Id id, Requirements& needs);
+Id laneIndex(Builder& b);
+Id laneCount(Builder& b);
+
+// ray_queries.cpp
+Id lowerRayQuery(Builder& b, Id id, Requirements& needs);
+
+}  // namespace sheen::hlsl

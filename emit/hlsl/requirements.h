@@ -1,0 +1,53 @@
+#pragma once
+
+#include "emit/lower/helpers.h"
+#include "ir/error.h"
+#include "ir/op.h"
+
+namespace sheen::hlsl {
+
+// What the output needs of its compiler, and the helpers that must stand above it.
+class Requirements {
+ public:
+  Helpers helpers;
+  bool has16BitTypes = false;
+
+  // 0 lets the shader model rise as far as it has to.
+  explicit Requirements(uint32_t requested) : requested_(requested) {}
+
+  // `feature` must outlive this.
+  void needModel(uint32_t model, Id culprit, std::string_view feature) {
+    if (model <= needed_) return;
+    needed_ = model;
+    culprit_ = culprit;
+    feature_ = feature;
+  }
+
+  // Saves making a helper's text again for each call.
+  bool isFirstUse(Op op, Id type) {
+    if (contains(used_, std::pair(op, type))) return false;
+    used_.emplace_back(op, type);
+    return true;
+  }
+
+  // Asked last, so that a refusal names a version that is enough for the whole shader.
+  uint32_t shaderModel(const Module& m) const {
+    if (requested_ != 0 && requested_ < needed_) {
+      failAt(m, culprit_, "{} cannot be written in hlsl-6.{}; use hlsl-6.{}", feature_, requested_ % 10, needed_ % 10);
+    }
+    return std::max(requested_, needed_);
+  }
+
+ private:
+  uint32_t requested_;
+  uint32_t needed_ = 60;
+  Id culprit_;
+  std::string_view feature_;
+  std::vector<std::pair<Op, Id>> used_;
+};
+
+[[noreturn]] inline void refuse(const Module& m, Id culprit, std::string_view feature) {
+  failAt(m, culprit, "{} cannot be written in HLSL", feature);
+}
+
+}  // namespace sheen::hlsl
