@@ -69,21 +69,22 @@ bool Module::mayHaveAny(List<Op> ops) const {
   return std::any_of(ops.begin(), ops.end(), [&](Op op) { return mayHave(op); });
 }
 
+// The new contents must not lie inside the instruction itself.
 inline void Module::fill(Id id, Inst& inst, Ids operands, Words literals) {
   size_t count = operands.size() + literals.size();
-  Id staged[Inst::kInlineWords];
-  Id* words = staged;
-  if (count > Inst::kInlineWords) [[unlikely]] {
-    if (count > limits::kOperands) fail("an instruction has more than {} operands", limits::kOperands);
-    words = spills_.emplace_back(Spill{id, std::vector<Id>(count)}).words.data();
-    std::memcpy(static_cast<void*>(staged), &words, sizeof(void*));
-  }
+  Id* words = count > Inst::kInlineWords ? spill(id, inst, count) : inst.words_;
   for (Id operand : operands) *words++ = operand;
   for (uint32_t literal : literals) *words++ = Id{literal};
-  std::copy_n(staged, Inst::kInlineWords, inst.words_);
   inst.operandCount_ = uint16_t(operands.size());
   inst.literalCount_ = uint16_t(literals.size());
   seenOps_[size_t(inst.op)] = true;
+}
+
+Id* Module::spill(Id id, Inst& inst, size_t count) {
+  if (count > limits::kOperands) fail("an instruction has more than {} operands", limits::kOperands);
+  Id* words = spills_.emplace_back(Spill{id, std::vector<Id>(count)}).words.data();
+  std::memcpy(static_cast<void*>(inst.words_), &words, sizeof(void*));
+  return words;
 }
 
 Id Module::create(Op op, Id type, Ids operands, Words literals) {
@@ -122,8 +123,10 @@ Id Module::intern(Op op, Id type, Ids operands, Words literals) {
 
 void Module::reshape(Id id, Op op, Ids operands, Words literals) {
   Inst& inst = (*this)[id];
-  inst.op = op;
-  fill(id, inst, operands, literals);
+  Inst changed = inst;
+  changed.op = op;
+  fill(id, changed, operands, literals);
+  inst = changed;
 }
 
 void Module::insert(Id parent, Id before, Id id) {

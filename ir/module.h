@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bitset>
 #include <memory>
 
 #include "ir/grammar/grammar.h"
@@ -97,13 +96,14 @@ class Module {
 
   void addChunk();
   void fill(Id id, Inst& inst, Ids operands, Words literals);
+  Id* spill(Id id, Inst& inst, size_t count);
   Id resolveAlias(Id alias);
 
   std::vector<std::unique_ptr<Inst, FreeChunk>> chunks_;
   std::vector<Spill> spills_;
   uint32_t idBound_ = 0;
   HashIndex interned_;
-  std::bitset<kOpCount> seenOps_;
+  std::array<bool, kOpCount> seenOps_{};
   std::vector<SourcePosition> positions_;
 };
 

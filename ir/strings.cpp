@@ -8,7 +8,20 @@ namespace {
 
 constexpr size_t kPageSize = 1000;
 
-uint32_t hashOf(std::string_view text) { return uint32_t(std::hash<std::string_view>()(text)); }
+// Names are short, so this takes them four bytes at a time, the last four overlapping.
+uint32_t hashOf(std::string_view text) {
+  auto hash = uint32_t(text.size());
+  if (text.size() < 4) {
+    for (char c : text) hash = hash << 8 | uint8_t(c);
+    return mixHash(0, hash);
+  }
+  for (size_t at = 0; at < text.size(); at += 4) {
+    uint32_t word = 0;
+    std::memcpy(&word, text.data() + std::min(at, text.size() - 4), 4);
+    hash = mixHash(hash, word);
+  }
+  return hash;
+}
 
 }  // namespace
 

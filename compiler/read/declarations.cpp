@@ -172,7 +172,7 @@ Id Declarations::readConstant(uint32_t id, Id type, Instruction instruction) {
       return shared(compositeConstant(m, type, decoder_.operands));
     }
     case Op::SpecConstantOp: {
-      instruction.op = spv::coreOp(instruction.word()).value_or(Op::Nop);
+      instruction.op = spv::coreOp(instruction.word());
       bool isPure = traits(instruction.op).effect == Effect::None && instruction.op != Op::Variable;
       if (!isPure) malformed("OpSpecConstantOp cannot do Op{}", spv::nameOf(instruction.op));
       break;

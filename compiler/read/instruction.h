@@ -40,9 +40,9 @@ inline Instruction nextInstruction(Words& words) {
   uint32_t length = words[0] >> 16;
   uint32_t opcode = words[0] & 0xffff;
   if (length == 0 || length > words.size()) malformed("an instruction runs past the end of the module");
-  std::optional<Op> op = spv::coreOp(opcode);
-  if (!op) malformed("unknown opcode {}", opcode);
-  Instruction instruction{*op, words.data() + 1, words.data() + length};
+  Op op = spv::coreOp(opcode);
+  if (op == Op::Nop && opcode != 0) malformed("unknown opcode {}", opcode);
+  Instruction instruction{op, words.data() + 1, words.data() + length};
   words = words.subspan(length);
   return instruction;
 }

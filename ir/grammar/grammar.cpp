@@ -27,27 +27,24 @@ constexpr auto kOpOfOpcode = [] {
 
 }  // namespace
 
-const OpGrammar& grammar(Op op) {
-  return op < kFirstOwnOp ? kOpGrammar[size_t(op)] : kOwnGrammar[size_t(op) - size_t(kFirstOwnOp)];
-}
+constexpr std::array<OpGrammar, kOpCount> kGrammar = [] {
+  std::array<OpGrammar, kOpCount> all{};
+  std::copy(std::begin(kOwnGrammar), std::end(kOwnGrammar),
+            std::copy(std::begin(kOpGrammar), std::end(kOpGrammar), all.begin()));
+  return all;
+}();
 
-std::optional<Op> coreOp(uint32_t opcode) {
-  if (opcode >= kOpOfOpcode.size() || (opcode != 0 && kOpOfOpcode[opcode] == Op::Nop)) return std::nullopt;
-  return kOpOfOpcode[opcode];
-}
+constexpr std::array<bool, kOpCount> kDeclaresType = [] {
+  std::array<bool, kOpCount> table{};
+  for (size_t i = 0; i < kCoreOps; ++i) table[i] = std::string_view(kOpGrammar[i].name).starts_with("Type");
+  return table;
+}();
+
+Op coreOp(uint32_t opcode) { return opcode < kOpOfOpcode.size() ? kOpOfOpcode[opcode] : Op::Nop; }
 
 std::optional<Op> extendedOp(uint32_t glslInstruction) {
   if (glslInstruction == 0 || glslInstruction > size_t(kFirstOwnOp) - kCoreOps) return std::nullopt;
   return Op(kCoreOps + glslInstruction - 1);
-}
-
-bool declaresType(Op op) {
-  static constexpr auto kDeclaresType = [] {
-    std::array<bool, kOpCount> table{};
-    for (size_t i = 0; i < kCoreOps; ++i) table[i] = std::string_view(kOpGrammar[i].name).starts_with("Type");
-    return table;
-  }();
-  return kDeclaresType[size_t(op)];
 }
 
 const Enumerant* findEnumerant(std::span<const Enumerant> all, uint32_t value) {

@@ -36,10 +36,14 @@ struct Enumerant {
   Availability availability;
 };
 
-const OpGrammar& grammar(Op op);
-std::optional<Op> coreOp(uint32_t opcode);
+extern const std::array<OpGrammar, kOpCount> kGrammar;
+extern const std::array<bool, kOpCount> kDeclaresType;
+
+inline const OpGrammar& grammar(Op op) { return kGrammar[size_t(op)]; }
+inline bool declaresType(Op op) { return kDeclaresType[size_t(op)]; }
+// Nop for an unknown opcode too.
+Op coreOp(uint32_t opcode);
 std::optional<Op> extendedOp(uint32_t glslInstruction);
-bool declaresType(Op op);
 
 // Calls `id()` and `literal()` in the order in which an instruction's words come, for as long as `more()`.
 // `literal()` returns the word.
