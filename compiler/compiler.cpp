@@ -99,6 +99,9 @@ Result<T> diagnose(const std::string& name, const SourceFiles& files, Work work)
 Result<Shader> load(const std::string& name, std::string_view bytes, const LoadOptions& options) {
   SourceFiles files;
   Result<Module> loaded = diagnose<Module>(name, files, [&](Result<Module>& result) {
+    if (!isSpirv(bytes) && isNamedAsSpirv(name) && !options.source.language) {
+      fail("this is not a SPIR-V binary: it does not start with the magic number");
+    }
     result = isSpirv(bytes) ? Result<Module>{readSpirv(wordsOf(bytes))}
                             : compileSource(name, files.add(name, bytes), options.source, files, options.afterPass);
     if (!result.value) return;

@@ -89,8 +89,18 @@ std::optional<spv::ExecutionModel> stageFromFileName(const std::string& name) {
   return parseStage(extension == "glsl" || extension == "hlsl" ? extensionOf(path.stem()) : extension);
 }
 
+bool isNamedAsSpirv(const std::string& name) { return extensionOf(name) == "spv"; }
+
 SourceLanguage languageFromFileName(const std::string& name) {
   return extensionOf(name) == "hlsl" ? SourceLanguage::Hlsl : SourceLanguage::Glsl;
+}
+
+std::string findStrayCharacter(std::string_view line) {
+  const auto* stray =
+      std::find_if(line.begin(), line.end(), [](unsigned char c) { return (c < ' ' && c != '\t') || c > '~'; });
+  if (stray == line.end()) return {};
+  if (utf8::find_invalid(stray, line.end()) == stray) return fmt::format("byte 0x{:02X}", uint8_t(*stray));
+  return fmt::format("U+{:04X}", uint32_t(utf8::peek_next(stray, line.end())));
 }
 
 std::string readFile(const std::filesystem::path& path) {

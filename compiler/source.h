@@ -33,7 +33,11 @@ struct SourceOptions {
 // Takes a file extension such as "frag", or a name such as "fragment".
 std::optional<spv::ExecutionModel> parseStage(std::string_view name);
 std::optional<spv::ExecutionModel> stageFromFileName(const std::string& name);
+bool isNamedAsSpirv(const std::string& name);
 SourceLanguage languageFromFileName(const std::string& name);
+
+// The first character of a line that neither language has, such as "U+00A0"; empty if there is none.
+std::string findStrayCharacter(std::string_view line);
 
 // Throws CompileError, with the system's reason.
 std::string readFile(const std::filesystem::path& path);

@@ -108,6 +108,19 @@ void collectDiagnostics(const std::string& log, const std::string& name, std::ve
   }
 }
 
+// Text pasted from a page or a document holds characters that look like spaces and dashes. glslang reports each of
+// their bytes, and then loses its way.
+void explainStrayCharacter(std::vector<Diagnostic>& diagnostics, const SourceFiles& files) {
+  for (auto at = diagnostics.begin(); at != diagnostics.end(); ++at) {
+    std::string stray =
+        at->message.ends_with("unexpected token") ? findStrayCharacter(files.line(at->file, at->line)) : "";
+    if (stray.empty()) continue;
+    at->message = fmt::format("the character {} is allowed only in a comment", stray);
+    diagnostics.erase(at + 1, diagnostics.end());
+    return;
+  }
+}
+
 class Compilation {
  public:
   Compilation(const std::string& name, const std::string& text, SourceLanguage language, const SourceOptions& options,
@@ -116,6 +129,7 @@ class Compilation {
         text_(text),
         isHlsl_(language == SourceLanguage::Hlsl),
         options_(options),
+        files_(files),
         includer_(options, files) {
     // Its built-in tables take about a tenth of a second, so SPIR-V input must never come here.
     [[maybe_unused]] static const bool kStarted = glslang::InitializeProcess();
@@ -140,6 +154,8 @@ class Compilation {
     if (includer_.error) throw CompileError(*includer_.error);
     bool linked = parsed && program.link(messages()) && program.mapIO();
     collectDiagnostics(std::string(shader.getInfoLog()) + program.getInfoLog(), name_, result.diagnostics);
+
+    explainStrayCharacter(result.diagnostics, files_);
 
     if (linked) {
       glslang::SpvOptions generation;
@@ -218,6 +234,7 @@ class Compilation {
   const std::string& text_;
   bool isHlsl_;
   const SourceOptions& options_;
+  const SourceFiles& files_;
   Includer includer_;
   std::string preamble_;
   // glslang keeps pointers to these.

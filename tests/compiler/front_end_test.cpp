@@ -73,6 +73,12 @@ TEST_CASE("source: a byte-order mark or UTF-16 changes nothing") {
   CHECK(compile("a.frag", asUtf16(kRed, true), "spirv") == clean);
 }
 
+TEST_CASE("source: a character that only looks like a space is named") {
+  CHECK(compile("a.frag", "#version 450\n// \xc2\xa0\nvoid\xc2\xa0main() {}", "spirv")
+            .starts_with("a.frag:3: error: the character U+00A0 is allowed only in a comment\n"));
+  CHECK(mentions(compile("a.spv", kRed, "spirv"), "not a SPIR-V binary"));
+}
+
 TEST_CASE("source: missing bindings and locations are assigned") {
   std::string glsl = compile("a.frag", R"(#version 450
     layout(binding = 0) uniform sampler2D first;
