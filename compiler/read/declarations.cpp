@@ -156,9 +156,12 @@ Id Declarations::readConstant(uint32_t id, Id type, Instruction instruction) {
     case Op::SpecConstantFalse:
     case Op::SpecConstant: {
       Id fallback = readScalar(op, type, instruction);
-      if (!ids_.findDecoration(id, Decoration::SpecId)) return shared(fallback);  // nothing can change it
+      Words specId = ids_.findDecoration(id, Decoration::SpecId).value_or(Words());
+      if (specId.empty()) return shared(fallback);  // nothing can change it
+      Id& known = specConstants_[{specId[0], fallback.index}];
+      if (known) return shared(known);
       decoder_.operands.clear();
-      return m.globals.emplace_back(specialised(id, Op::SpecConstant, type, m[fallback].literals()));
+      return known = m.globals.emplace_back(specialised(id, Op::SpecConstant, type, m[fallback].literals()));
     }
     case Op::ConstantComposite:
     case Op::SpecConstantComposite: {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "compiler/read/decoder.h"
 
 namespace sheen::read {
@@ -29,6 +31,7 @@ class Declarations {
   Decoder& decoder_;
   bool takesOddShapes_;
   Id workgroupSize_;
+  std::map<std::pair<uint32_t, uint32_t>, Id> specConstants_;  // by SpecId and default
   IdMap<bool> holdsBufferBlock_;
   IdMap<uint32_t> pointeeOf_;  // keyed by SPIR-V id; filled at the first forward pointer
   IdMap<bool> isDeclaredAhead_;

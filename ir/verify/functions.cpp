@@ -68,6 +68,8 @@ class FunctionVerifier {
       const Inst& definition = m[operand];
       if (!definition.parent) {
         require(isDeclaration(operand), id, "it uses a value that does not exist");
+        require(definition.op != Op::Function || inst.op == Op::FunctionCall, id,
+                "sheen takes a function only in a call");
       } else if (definition.op != Op::Block || inst.next) {
         bool available = definition.parent == inst.parent ||
                          (m[definition.parent].parent == function_ && cfg_.dominates(definition.parent, inst.parent));
