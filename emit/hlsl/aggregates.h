@@ -8,7 +8,11 @@ namespace sheen::hlsl {
 // A CompositeConstruct of a struct or array becomes a variable that is filled in part by part.
 Id constructInVariable(Builder& b, Id id);
 
-// Lists among the globals each zero or undefined array that an instruction uses, which gives it a declaration.
+// Whether a zero of this type is short enough to spell out. What is not an array always is.
+bool isShortArray(const Module& m, Id type);
+
+// Lists among the globals each zero or undefined array that an instruction uses, which gives it a declaration. A long
+// local array that is only filled in by parts starts as a copy of one, since DXIL may store nothing undefined.
 void nameZeroArrays(Module& m);
 
 }  // namespace sheen::hlsl

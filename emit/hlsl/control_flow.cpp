@@ -4,6 +4,7 @@
 #include "ir/analysis/call_graph.h"
 #include "ir/builder.h"
 #include "ir/control.h"
+#include "ir/decorations.h"
 #include "ir/entry_point.h"
 #include "ir/opt/passes.h"
 
@@ -28,7 +29,11 @@ bool leavesLoop(const Module& m, const Structure& structure, RegionId first, boo
 }  // namespace
 
 void exitAfterDiscards(Module& m) {
-  if (!m.mayHave(Op::Loop) || !m.mayHaveAny({Op::Kill, Op::TerminateInvocation})) return;
+  if (!m.mayHaveAny({Op::Kill, Op::TerminateInvocation})) return;
+  auto isResourceArray = [&](Id global) {
+    return hasDecoration(m, global, spv::Decoration::Binding) && isArray(m, storedType(m, global));
+  };
+  if (!m.mayHave(Op::Loop) && std::none_of(m.globals.begin(), m.globals.end(), isResourceArray)) return;
   IdMap<FunctionEffects> effects = findFunctionEffects(m);
   inlineCalls(m, [&](Id call) { return effects.get(calleeOf(m[call])).kills; });
   for (Id block : m.children(entryFunction(m, m.entryPoints[0]))) {

@@ -1,4 +1,5 @@
 #include "emit/hlsl/printer.h"
+#include "emit/hlsl/syntax.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
 
@@ -74,6 +75,12 @@ void HlslPrinter::constant(Id id) {
     declarator(m.typeOf(id), id);
     out << " = ";
   };
+  if (m[id].op == Op::Undef && !hasZero(m.typeOf(id))) {  // a static starts at zero by itself
+    out << "static ";
+    declarator(m.typeOf(id), id);
+    out << ";\n";
+    return;
+  }
   std::optional<uint32_t> specId = decorationValue(m, id, Decoration::SpecId);
   if (specId) {
     paragraph();
@@ -154,9 +161,8 @@ void HlslPrinter::resource(Id id) {
     if (isStruct(m, element)) refuse(id, "a struct of textures or samplers");
     declarator(type, id);
   } else {
-    out << (kind == 'b'   ? "ConstantBuffer<" + names.text(element) + "> "
-            : kind == 'u' ? "RWByteAddressBuffer "
-                          : "ByteAddressBuffer ");
+    if (kind == 'b') out << "ConstantBuffer<" << names.text(element) << "> ";
+    if (kind != 'b') out << (kind == 'u' ? writablePrefix(m) : "") << "ByteAddressBuffer ";
     name(id);
     arraySuffix(type);
   }

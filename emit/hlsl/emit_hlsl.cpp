@@ -2,6 +2,7 @@
 
 #include "emit/hlsl/aggregates.h"
 #include "emit/hlsl/control_flow.h"
+#include "emit/hlsl/execution_modes.h"
 #include "emit/hlsl/images.h"
 #include "emit/hlsl/operations.h"
 #include "emit/hlsl/printer.h"
@@ -18,6 +19,7 @@ std::string emitHlsl(Module& m, uint32_t version) {
   using namespace hlsl;
   Requirements needs(version);
 
+  checkExecutionModes(m, needs);
   refusePhysicalPointers(m);
   exitAfterDiscards(m);                                                   // `discard` keeps running
   simplifyCalls(m, [&](Id call) { return isArray(m, m.typeOf(call)); });  // `inout` copies; no array is returned
@@ -30,7 +32,7 @@ std::string emitHlsl(Module& m, uint32_t version) {
   lowerInstructions(
       m, [&](Builder& b, Id id) { return isImageOp(m[id].op) ? images.lower(b, id) : lowerOperation(b, id, needs); });
   nameConstantAggregates(m);  // braces can only initialise
-  nameZeroArrays(m);
+  nameZeroArrays(m);          // likewise
 
   Structure structure = restructure(m);
   refuseEndlessLoops(m, structure);

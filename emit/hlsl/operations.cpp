@@ -125,6 +125,12 @@ Id lowerByOp(Builder& b, Id id, Requirements& needs) {
     case Op::FaceForward:
     case Op::Reflect:
     case Op::Refract: return expandScalarGeometry(b, id);
+    case Op::SMod:
+    case Op::SRem:  // a call is no constant expression
+      return inst.has(Flag::Specialised) ? expandSignedRemainder(b, id) : callLibrary(b, id, needs);
+    case Op::BeginInvocationInterlockEXT:
+    case Op::EndInvocationInterlockEXT: return erased(m, id);  // see isRasteriserOrdered()
+    case Op::PtrAccessChain: refuse(m, id, "a variable pointer");
     case Op::OuterProduct: return expandOuterProduct(b, id);
     case Op::IAddCarry:
     case Op::ISubBorrow:

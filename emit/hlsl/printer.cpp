@@ -1,5 +1,6 @@
 #include "emit/hlsl/printer.h"
 
+#include "emit/hlsl/aggregates.h"
 #include "emit/hlsl/syntax.h"
 #include "ir/analysis/memory.h"
 #include "ir/constants.h"
@@ -8,31 +9,9 @@
 #include "ir/types.h"
 
 namespace sheen::hlsl {
-namespace {
 
-using spv::ExecutionMode;
 using spv::ExecutionModel;
 using spv::StorageClass;
-
-// A longer array's zero is written as a cast, which not every compiler takes, and only where the input has one.
-constexpr uint64_t kLongestSpelledZero = 64;
-
-constexpr uint64_t kMostThreads = 1024;
-constexpr uint64_t kMostThreadsInZ = 64;
-
-// Those that need no attribute.
-constexpr std::array kImpliedModes = {
-    ExecutionMode::OriginUpperLeft, ExecutionMode::DepthReplacing,          ExecutionMode::DepthGreater,
-    ExecutionMode::DepthLess,       ExecutionMode::DepthUnchanged,          ExecutionMode::StencilRefReplacingEXT,
-    ExecutionMode::LocalSizeId,     ExecutionMode::DerivativeGroupQuadsKHR, ExecutionMode::DerivativeGroupLinearKHR};
-
-bool isShortArray(const Module& m, Id type) {
-  uint64_t count = 1;
-  for (; isArray(m, type) && count <= kLongestSpelledZero; type = partType(m, type)) count *= partCount(m, type);
-  return count > 0 && count <= kLongestSpelledZero;
-}
-
-}  // namespace
 
 HlslPrinter::HlslPrinter(const Module& module, const Structure& structure, const Lowered& lowered, Requirements& needs)
     : Printer(module, structure, syntax()),
@@ -115,40 +94,18 @@ void HlslPrinter::hint(const Inst& construct) {
   out << (construct.op == Op::Loop ? kLoopHints : kBranchHints)[construct.literal(0) & 3];
 }
 
-void HlslPrinter::threadCounts() {
-  Ids sizes = workgroupSize(m, entryPoint_);
-  if (sizes.size() != 3) return;
-  std::array<uint64_t, 3> counts{};
-  for (size_t axis = 0; axis < 3; ++axis) {
-    bool isKnown = m[sizes[axis]].op == Op::Constant || m[sizes[axis]].op == Op::SpecConstant;
-    counts[axis] = isKnown ? std::min(constantBits(m, sizes[axis]), kMostThreads + 1) : 1;
-    out << (axis == 0 ? "[numthreads(" : ", ");
-    if (m[sizes[axis]].op == Op::Constant) {
-      out << counts[axis];
-    } else {
-      expression(sizes[axis]);
-    }
-  }
-  out << ")]\n";
-  uint64_t total = counts[0] * counts[1] * counts[2];
-  if (total == 0 || total > kMostThreads || counts[2] > kMostThreadsInZ)
-    refuse(entryPoint_, "a workgroup that is empty, or has over 1024 invocations or over 64 in z,");
-
-  // HLSL takes its quads from four threads in a row if the group is one, and otherwise from squares.
-  bool isRow = counts[1] * counts[2] == 1;
-  if (!isRow && hasMode(m, entryPoint_, ExecutionMode::DerivativeGroupLinearKHR))
-    refuse(entryPoint_, "linear derivative groups in a workgroup that is not one row");
-}
-
 void HlslPrinter::entryAttributes() {
-  for (Id mode : m.children(entryPoint_)) {
-    if (modeKind(m, mode) == ExecutionMode::EarlyFragmentTests) {
-      out << "[earlydepthstencil]\n";
-    } else if (!contains(kImpliedModes, modeKind(m, mode))) {
-      refuse(mode, fmt::format("the execution mode {}", spv::nameOf(modeKind(m, mode))));
+  if (hasMode(m, entryPoint_, spv::ExecutionMode::EarlyFragmentTests)) out << "[earlydepthstencil]\n";
+  Ids sizes = workgroupSize(m, entryPoint_);
+  for (std::string_view separator = "[numthreads("; Id size : sizes) {
+    out << std::exchange(separator, ", ");
+    if (m[size].op == Op::Constant) {
+      out << constantBits(m, size);
+    } else {
+      expression(size);
     }
   }
-  threadCounts();
+  if (!sizes.empty()) out << ")]\n";
 }
 
 void HlslPrinter::functionHead(Id function) {
@@ -207,13 +164,15 @@ void HlslPrinter::requireForType(Id id) {
     if (inst.op == Op::TypeFloat && inst.literalCount() > 1) refuse(id, "a float with another encoding than IEEE 754");
     if (inst.literal(0) == 8) refuse(id, "an 8-bit type");
     if (inst.literal(0) == 16) needs_.needModel(62, id, "a 16-bit type");
-    needs_.has16BitTypes |= inst.literal(0) == 16;
+    if (inst.literal(0) == 16) needs_.needFlag("-enable-16bit-types");
   } else if (inst.op == Op::TypeRayQueryKHR || inst.op == Op::TypeAccelerationStructureKHR) {
     needs_.needModel(65, id, "a ray query");
   } else if (inst.op == Op::TypeImage) {
     ImageType image = imageType(m, id);
     if (image.dim == spv::Dim::Rect || image.dim > spv::Dim::SubpassData) refuse(id, "a rectangle or tile image");
-    if (isWritable(image) && image.multisampled) needs_.needModel(67, id, "a multisampled storage image");
+    if (!isWritable(image) || !image.multisampled) return;
+    if (isRasteriserOrdered(m)) refuse(id, "a multisampled storage image under a fragment interlock");
+    needs_.needModel(67, id, "a multisampled storage image");
   } else if ((inst.op == Op::Constant || inst.op == Op::SpecConstant) && inst.literalCount() == 2 &&
              isFloat(m, inst.type) && !std::isfinite(scalars::toDouble(constantBits(m, id), 64))) {
     needs_.helpers.require(
@@ -221,13 +180,15 @@ void HlslPrinter::requireForType(Id id) {
   }
 }
 
-std::string HlslPrinter::profileLine() {
+void HlslPrinter::profileLine() {
   ExecutionModel stage = stageOf(m, entryPoint_);
-  std::string text = stage == ExecutionModel::Vertex     ? "// dxc -T vs"
-                     : stage == ExecutionModel::Fragment ? "// dxc -T ps"
-                                                         : "// dxc -T cs";
-  text.append("_6_").push_back(char('0' + needs_.shaderModel(m) % 10));
-  return text.append(needs_.has16BitTypes ? " -enable-16bit-types\n" : "\n");
+  out << "// dxc -T "
+      << (stage == ExecutionModel::Vertex     ? 'v'
+          : stage == ExecutionModel::Fragment ? 'p'
+                                              : 'c')
+      << "s_6_" << needs_.shaderModel(m) % 10;
+  for (std::string_view flag : needs_.flags()) out << ' ' << flag;
+  out << '\n';
 }
 
 std::string HlslPrinter::print() {
@@ -237,7 +198,7 @@ std::string HlslPrinter::print() {
   inputIsGlobal_ = isUsedOutsideMain(StorageClass::Input);
   outputIsGlobal_ = isUsedOutsideMain(StorageClass::Output);
 
-  out << profileLine();
+  profileLine();
   for (const std::string& helper : needs_.helpers.definitions()) out << '\n' << helper;
   paragraph();
   for (Id id : declarations.list()) declare(id);

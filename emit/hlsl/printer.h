@@ -35,9 +35,9 @@ class HlslPrinter final : public Printer {
   void nameInterface();
   void requireForType(Id id);
   void entryAttributes();
-  void threadCounts();
+
   bool isUsedOutsideMain(spv::StorageClass storage) const;
-  std::string profileLine();
+  void profileLine();
 
   // declarations.cpp
   bool isConstantBuffer(Id id) const;

@@ -10,7 +10,6 @@ namespace sheen::hlsl {
 class Requirements {
  public:
   Helpers helpers;
-  bool has16BitTypes = false;
 
   // 0 lets the shader model rise as far as it has to.
   explicit Requirements(uint32_t requested) : requested_(requested) {}
@@ -22,6 +21,11 @@ class Requirements {
     culprit_ = culprit;
     feature_ = feature;
   }
+
+  void needFlag(std::string_view flag) {
+    if (!contains(flags_, flag)) flags_.push_back(flag);
+  }
+  const std::vector<std::string_view>& flags() const { return flags_; }
 
   // Saves making a helper's text again for each call.
   bool isFirstUse(Op op, Id type) {
@@ -43,6 +47,7 @@ class Requirements {
   uint32_t needed_ = 60;
   Id culprit_;
   std::string_view feature_;
+  std::vector<std::string_view> flags_;
   std::vector<std::pair<Op, Id>> used_;
 };
 

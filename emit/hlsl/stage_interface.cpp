@@ -105,6 +105,7 @@ class InterfaceBuilder {
     bool isInput = &fields == &stage_.inputs;
     uint32_t location = decorationValue(m, variable, Decoration::Location).value_or(0);
     Id type = innermostElement(m, storedType(m, variable));
+    if (!m[variable].name) m[variable].name = m.strings.intern("location" + std::to_string(location));
     if (bitWidth(m, type) == 64) refuse(m, variable, "a 64-bit stage input or output");
     if (hasDecoration(m, variable, Decoration::PerVertexKHR)) needs_.needModel(61, variable, "a per-vertex input");
     if (isFragment && !isInput) {
@@ -219,7 +220,7 @@ class InterfaceBuilder {
       case NumWorkgroups: return readHostValue(b, HostValue::WorkgroupCount);
       case FragCoord: {
         Id position = own();
-        readsPosition_ = true;
+
         return b.concatenate(
             {b.slice(position, 0, 3), b.apply(Op::FDiv, {floatConstant(m, 1), b.extract(position, 3)})});
       }
@@ -244,6 +245,9 @@ class InterfaceBuilder {
 
   void addBuiltInInput(Id variable) {
     const SystemValue& value = describe(builtInOf(m, variable).value_or(Position), variable);
+    // Stages link by register, and the vertex stage has its position before these.
+    if (contains(std::array{ClipDistance, CullDistance, Layer, ViewportIndex}, value.builtIn))
+      addField(StorageClass::Input, vectorType(m, floatType(m), 4), "fragCoord", "SV_Position");
     if (value.builtIn == HelperInvocation) {
       stage_.helperLane = variable;
     } else if (isDirect(value, variable)) {
@@ -274,8 +278,10 @@ class InterfaceBuilder {
 
   // The promise is only a hint, and with it SV_Position could not be read at the pixel's centre.
   std::string_view depthSemantic() {
-    if (!readsPosition_ && hasMode(m, entryPoint_, ExecutionMode::DepthGreater)) return "SV_DepthGreaterEqual";
-    if (!readsPosition_ && hasMode(m, entryPoint_, ExecutionMode::DepthLess)) return "SV_DepthLessEqual";
+    auto isPosition = [](const Field& field) { return field.semantic == "SV_Position"; };
+    if (std::any_of(stage_.inputs.begin(), stage_.inputs.end(), isPosition)) return "SV_Depth";
+    if (hasMode(m, entryPoint_, ExecutionMode::DepthGreater)) return "SV_DepthGreaterEqual";
+    if (hasMode(m, entryPoint_, ExecutionMode::DepthLess)) return "SV_DepthLessEqual";
     return "SV_Depth";
   }
 
@@ -322,7 +328,6 @@ class InterfaceBuilder {
   uint64_t distances_ = 0;
   bool hasPrivates_ = false;
   bool hasSecondSource_ = false;
-  bool readsPosition_ = false;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "ir/entry_point.h"
 #include "ir/types.h"
 
 namespace sheen::hlsl {
@@ -124,6 +125,15 @@ std::string numericTypeName(const Module& m, Id type) {
   return out.release();
 }
 
+bool isRasteriserOrdered(const Module& m) {
+  for (Id mode : m.children(m.entryPoints[0])) {
+    if (modeKind(m, mode) >= spv::ExecutionMode::PixelInterlockOrderedEXT &&
+        modeKind(m, mode) <= spv::ExecutionMode::SampleInterlockUnorderedEXT)
+      return true;
+  }
+  return false;
+}
+
 // A format's name starts with its channels: R32f, Rg8, Rgba16ui.
 uint32_t channelCount(const ImageType& image) {
   if (!isWritable(image) || image.format == spv::ImageFormat::Unknown) return 4;
@@ -137,7 +147,8 @@ std::string textureTypeName(const Module& m, const ImageType& image) {
                                           "Texture2D", "Buffer",    "Texture2D"};
   bool isFaces = isWritable(image) && image.dim == spv::Dim::Cube;  // there is no RWTextureCube
   TextBuffer out;
-  out << (isWritable(image) ? "RW" : "") << kShapes[isFaces ? 1 : std::min(size_t(image.dim), std::size(kShapes) - 1)];
+  out << (isWritable(image) ? writablePrefix(m) : "")
+      << kShapes[isFaces ? 1 : std::min(size_t(image.dim), std::size(kShapes) - 1)];
   if (image.multisampled) out << "MS";
   if (isFaces || (image.arrayed && image.dim != spv::Dim::SubpassData)) out << "Array";
   out << '<' << (isWritable(image) ? normalisation(image.format) : "") << scalarName(m, image.texel);

@@ -16,8 +16,10 @@ class Lowering {
  public:
   Lowering(Module& module, const Rule& targetRule) : m(module), targetRule_(targetRule) {}
 
-  void lower(Id function) {
+  // Every instruction is given `flags` first, those that rules add too.
+  void lower(Id function, Flags flags = {}) {
     rewriteFunction(m, function, [&](Builder& b, Id id) {
+      m[id].flags.add(flags);
       Id replacement = isAtomic(m[id].op) ? fenceAtomic(b, id) : matchSignedness(b, id);
       if (!replacement) replacement = targetRule_(b, id);
       return replacement || !m[id].parent ? replacement : sharedRule(b, id);
@@ -32,11 +34,8 @@ class Lowering {
     Id copy = b.insert(m.duplicate(expression));
     m[copy].name = {};
     Id result = b.emit(Op::Return, {}, {copy});
-    lower(function);
-    for (Id part : m.children(m.first(function))) {
-      m[part].flags.add(Flag::Specialised);
-      m.unlink(part);
-    }
+    lower(function, Flag::Specialised);
+    for (Id part : m.children(m.first(function))) m.unlink(part);
     m.reshape(expression, Op::CopyObject, m[result].operands());
     m.globals.push_back(expression);
   }
