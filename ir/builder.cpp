@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "ir/error.h"
+#include "ir/limits.h"
 #include "ir/simplify.h"
 
 namespace sheen {
@@ -26,6 +27,13 @@ Builder& Builder::moveTo(Id block, Id before, Location location) {
   before_ = before;
   location_ = location;
   return *this;
+}
+
+std::vector<Id> Builder::roomForParts(Id type) const {
+  if (partCount(m, type) > limits::kOperands) {
+    failAt(m, before_, "an array of more than {} elements cannot be copied as a whole here", limits::kOperands);
+  }
+  return std::vector<Id>(partCount(m, type));
 }
 
 Builder& Builder::precise(bool isPrecise) {

@@ -50,7 +50,7 @@ class Builder {
   template <class MakePart>
   Id generate(Id type, MakePart makePart) {
     if (isScalar(m, type)) return makePart(0U);
-    std::vector<Id> parts(partCount(m, type));
+    std::vector<Id> parts = roomForParts(type);
     for (uint32_t i = 0; i < parts.size(); ++i) parts[i] = makePart(i);
     return construct(type, parts);
   }
@@ -68,6 +68,7 @@ class Builder {
   Id intrinsic(std::string_view spelling, Id type, Ids operands, Op like = Op::CopyObject);
 
  private:
+  std::vector<Id> roomForParts(Id type) const;
   Builder& moveTo(Id block, Id before, Location location);
 
   Id block_;

@@ -10,6 +10,9 @@ constexpr uint32_t kIdBound = 4'194'303;
 constexpr uint32_t kControlNesting = 1023;
 constexpr uint32_t kTypeNesting = 255;
 constexpr uint32_t kOperands = 65'535;
+// Members of a struct, with those of the structs in it; and of an input or output, with each element of its arrays.
+constexpr uint32_t kMembers = 1 << 20;
+constexpr uint32_t kInterfaceParts = 1 << 16;
 constexpr uint32_t kInstructions = 16'000'000;
 constexpr uint32_t kIncludeDepth = 200;
 constexpr uint32_t kFileBytes = 256 << 20;

@@ -81,4 +81,9 @@ extern const std::array<OpTraits, kOpCount> kOpTraits;
 inline const OpTraits& traits(Op op) { return kOpTraits[size_t(op)]; }
 inline bool isTerminator(Op op) { return traits(op).effect == Effect::Terminates; }
 
+inline bool isAtomic(Op op) {
+  return (op >= Op::AtomicLoad && op <= Op::AtomicXor) || op == Op::AtomicFAddEXT || op == Op::AtomicFMinEXT ||
+         op == Op::AtomicFMaxEXT;
+}
+
 }  // namespace sheen

@@ -64,7 +64,7 @@ void Declarations::readType(uint32_t id, Instruction instruction) {
   }
 
   bool isArrayType = op == Op::TypeArray || op == Op::TypeRuntimeArray;
-  bool onBufferBlock = (isArrayType || op == Op::TypePointer) && holdsBufferBlock_.get(decoder_.operands[0]);
+  bool onBufferBlock = (isArrayType || op == Op::TypePointer) && types_.get(decoder_.operands[0]).holdsBufferBlock;
   if (op == Op::TypePointer && onBufferBlock && StorageClass(decoder_.literals[0]) == StorageClass::Uniform) {
     decoder_.literals[0] = uint32_t(StorageClass::StorageBuffer);
   }
@@ -80,11 +80,16 @@ void Declarations::readType(uint32_t id, Instruction instruction) {
     ids_.share(id, type);
   }
   verifyDeclaration(m, type);
-  if (isArrayType && onBufferBlock) holdsBufferBlock_[type] = true;
+  if (isArrayType) types_[type] = types_.get(decoder_.operands[0]);
 }
 
 void Declarations::readStruct(uint32_t id) {
-  for (Id& member : decoder_.operands) member = m.create(Op::Member, member);
+  uint32_t nestedMembers = 0;
+  for (Id& member : decoder_.operands) {
+    nestedMembers += 1 + types_.get(member).nestedMembers;
+    if (nestedMembers > limits::kMembers) fail("a struct holds more than the limit of {} members", limits::kMembers);
+    member = m.create(Op::Member, member);
+  }
   if (isDeclaredAhead_.get(Id{id}) && isStruct(m, ids_.value(id))) {
     isDeclaredAhead_[Id{id}] = false;
   } else {
@@ -94,7 +99,7 @@ void Declarations::readStruct(uint32_t id) {
   setMembers(m, structure, decoder_.operands);
   verifyDeclaration(m, structure);
   ids_.applyAnnotations(id);
-  if (ids_.findDecoration(id, Decoration::BufferBlock)) holdsBufferBlock_[structure] = true;
+  types_[structure] = {ids_.findDecoration(id, Decoration::BufferBlock).has_value(), nestedMembers};
 }
 
 // Structs are nominal, so the pointer can be interned at once if its struct is made now and filled in later.

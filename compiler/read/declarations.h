@@ -19,6 +19,11 @@ class Declarations {
   Id workgroupSize() const { return workgroupSize_; }
 
  private:
+  struct TypeFacts {
+    bool holdsBufferBlock = false;
+    uint32_t nestedMembers = 0;  // structs share their parts, so a few words can describe billions
+  };
+
   void readType(uint32_t id, Instruction instruction);
   void readStruct(uint32_t id);
   void readForwardPointer(uint32_t id, Words following);
@@ -32,7 +37,7 @@ class Declarations {
   bool takesOddShapes_;
   Id workgroupSize_;
   std::map<std::pair<uint32_t, uint32_t>, Id> specConstants_;  // by SpecId and default
-  IdMap<bool> holdsBufferBlock_;
+  IdMap<TypeFacts> types_;
   IdMap<uint32_t> pointeeOf_;  // keyed by SPIR-V id; filled at the first forward pointer
   IdMap<bool> isDeclaredAhead_;
   bool scannedPointers_ = false;

@@ -134,7 +134,7 @@ void FunctionReader::readExtended(Id type, uint32_t id, Instruction instruction)
 void FunctionReader::readAccessChain(Op op, Id type, uint32_t id) {
   Id base = decoder_.operands[0];
   if (!isPointer(m, type) || !isPointer(m, m.typeOf(base))) malformed("access chain {} is not on a pointer", id);
-  if (decoder_.operands.size() == 1) return ids_.share(id, base);
+  if (decoder_.operands.size() == 1 && pointee(m, type) == storedType(m, base)) return ids_.share(id, base);
   // Inside a BufferBlock, whose variable has become a StorageBuffer.
   if (storageOf(m, type) != storageAt(m, base)) type = pointerType(m, storageAt(m, base), pointee(m, type));
   ids_.define(id, append(op, type, decoder_.operands));

@@ -18,11 +18,6 @@ Barrier decodeBarrier(const Module& m, Id id);
 // Atomics in text are relaxed. One that acquires or releases gets a MemoryBarrier on that side instead.
 Id fenceAtomic(Builder& b, Id id);
 
-inline bool isAtomic(Op op) {
-  return (op >= Op::AtomicLoad && op <= Op::AtomicXor) || op == Op::AtomicFAddEXT || op == Op::AtomicFMinEXT ||
-         op == Op::AtomicFMaxEXT;
-}
-
 // Under the Vulkan memory model, accesses say what they make visible. Text says it of whole variables, with Coherent
 // and Volatile.
 void moveCoherenceToVariables(Module& m);

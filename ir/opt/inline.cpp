@@ -48,7 +48,7 @@ class Inliner {
     while (!calls_.empty()) inlineCall(popBack(calls_), function);
     forEachInstruction(m, function, [&](Id id) {
       m.resolveOperands(m[id]);
-      if (m[id].op == Op::AccessChain) takeStorageFromBase(m[id]);
+      if (m[id].op == Op::AccessChain || m[id].op == Op::PtrAccessChain) takeStorageFromBase(m[id]);
     });
     order_.restore(function);
   }

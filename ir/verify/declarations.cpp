@@ -3,6 +3,7 @@
 #include "ir/constants.h"
 #include "ir/entry_point.h"
 #include "ir/error.h"
+#include "ir/limits.h"
 #include "ir/types.h"
 #include "ir/verify/verify.h"
 
@@ -26,6 +27,14 @@ bool isImageType(const Module& m, const Inst& image) {
   return (isScalar(m, texel) ? !isBool(m, texel) : isVoid(m, texel)) && spv::enumerant(spv::Dim(image.literal(0))) &&
          image.literal(1) <= 2 && image.literal(2) <= 1 && image.literal(3) <= 1 && image.literal(4) <= 2 &&
          spv::enumerant(spv::ImageFormat(image.literal(5)));
+}
+
+// Stops counting a little past the limit.
+uint64_t interfaceParts(const Module& m, Id type) {
+  uint64_t count = isArray(m, type) ? std::max(1U, partCount(m, type)) * interfaceParts(m, partType(m, type)) : 1;
+  for (uint32_t i = 0; isStruct(m, type) && i < partCount(m, type); ++i)
+    count += interfaceParts(m, partType(m, type, i));
+  return std::min<uint64_t>(count, limits::kInterfaceParts + 1);
 }
 
 bool isWellFormed(const Module& m, Id id) {
@@ -81,6 +90,12 @@ void verifyDeclaration(const Module& m, Id id) {
   const Inst& inst = m[id];
   if (inst.op == Op::ConstantComposite || (inst.has(Flag::Specialised) && inst.op != Op::SpecConstant)) {
     verifyTypes(m, id);
+  }
+  bool isInterface = inst.op == Op::Variable &&
+                     (storageAt(m, id) == spv::StorageClass::Input || storageAt(m, id) == spv::StorageClass::Output);
+  if (isInterface && interfaceParts(m, storedType(m, id)) > limits::kInterfaceParts) {
+    failAt(m, id, "'{}' has more than the limit of {} parts for an input or output", m.nameOf(id),
+           limits::kInterfaceParts);
   }
   if (inst.op != Op::EntryPoint) return;
   Ids size = workgroupSize(m, id);

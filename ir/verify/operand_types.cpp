@@ -160,7 +160,7 @@ bool haveOneShape(const Module& m, Id a, Id b) {
 
 bool isValidBitcast(const Module& m, Id to, Id from) {
   auto size = [&](Id type) -> uint32_t {
-    if (isPointer(m, type)) return 64;
+    if (isPhysicalPointer(m, type)) return 64;
     bool isNumeric = kindOfLanes(m, type) == Op::TypeInt || kindOfLanes(m, type) == Op::TypeFloat;
     return isNumeric ? bitWidth(m, type) * componentCount(m, type) : 0;
   };
@@ -207,6 +207,11 @@ bool meetsOwnRule(const Module& m, const Inst& inst) {
     case Op::VectorExtractDynamic: return isVector(m, operandType(0)) && partType(m, operandType(0)) == inst.type;
     case Op::VectorInsertDynamic: return isVector(m, inst.type) && partType(m, inst.type) == operandType(1);
     case Op::CopyLogical: return haveOneShape(m, inst.type, operandType(0));
+    case Op::ConvertPtrToU: return isPhysicalPointer(m, operandType(0));
+    case Op::ConvertUToPtr: return isPhysicalPointer(m, inst.type);
+    case Op::InterpolateAtCentroid:
+    case Op::InterpolateAtSample:
+    case Op::InterpolateAtOffset: return pointee(m, operandType(0)) == inst.type;
     case Op::Bitcast: return isValidBitcast(m, inst.type, operandType(0));
     case Op::Select: return !isVector(m, operandType(0)) || vectorOf(inst.type, componentCount(m, operandType(0)));
     case Op::VectorTimesScalar:
@@ -250,7 +255,9 @@ bool meetsOwnRule(const Module& m, const Inst& inst) {
     case Op::ImageTexelPointer: return m[pointee(m, operandType(0))].op == Op::TypeImage;
     case Op::ImageQuerySize:
     case Op::ImageQuerySizeLod: return vectorOf(inst.type, sizeCount(imageType(m, operandType(0))));
-    default: return !isImageAccess(inst.op) || isValidImageAccess(m, inst);
+    default:
+      if (isAtomic(inst.op)) return pointee(m, operandType(0)) == (inst.type ? inst.type : operandType(3));
+      return !isImageAccess(inst.op) || isValidImageAccess(m, inst);
   }
 }
 
