@@ -67,10 +67,7 @@ bool runSheen(const Input& input, const Job& job) {
   return shader.value && emit(std::move(*shader.value), {job.language}).value;
 }
 
-bool runPeer(const Input& input, const Job& job) {
-  return job.language == Language::Spirv ? peers::runSpirvOpt(input.words).has_value()
-                                         : peers::runSpirvCross(input.words, job.language).has_value();
-}
+bool runPeer(const Input& input, const Job& job) { return peers::runPeer(input.words, job.language); }
 
 // This thread's CPU time leaves out whatever else the machine is doing.
 double nanosecondsNow() {
@@ -103,16 +100,24 @@ struct Totals {
 };
 
 Totals measure(const std::vector<Input>& modules, const Job& job, const Options& options) {
+  // All of these come first, since a fork slows what follows it with page faults.
+  std::vector<bool> peerCompiles(modules.size());
+  for (size_t i = 0; i < modules.size() && !options.sheenOnly; ++i) {
+    peerCompiles[i] = peers::peerCompiles(modules[i].words, job.language);
+  }
+
   Totals totals;
-  for (const Input& input : modules) {
+  for (size_t i = 0; i < modules.size(); ++i) {
+    const Input& input = modules[i];
     std::optional<double> ours = bestTime(runSheen, input, job, options.runs);
-    std::optional<double> theirs = options.sheenOnly ? 0 : bestTime(runPeer, input, job, options.runs);
+    std::optional<double> theirs = peerCompiles[i] ? bestTime(runPeer, input, job, options.runs) : std::nullopt;
     totals.bySheen += ours ? 1 : 0;
     totals.byPeer += theirs ? 1 : 0;
-    if (!ours || !theirs) continue;
+    if (!ours || (!theirs && !options.sheenOnly)) continue;
     ++totals.timed;
     totals.words += double(input.words.size());
     totals.sheenTime += *ours;
+    if (!theirs) continue;
     totals.peerTime += *theirs;
     if (*theirs / *ours < totals.worstRatio) {
       totals.worstRatio = *theirs / *ours;
@@ -124,7 +129,7 @@ Totals measure(const std::vector<Input>& modules, const Job& job, const Options&
 
 void printRow(const Job& job, const Totals& totals, const Options& options) {
   fmt::print("  {:<5} {:<3} {:<12} {:>7} {:>7} {:>7}", job.name, job.optimise ? "-O" : "-O0",
-             options.sheenOnly ? "" : job.peer, totals.bySheen, options.sheenOnly ? 0 : totals.byPeer, totals.timed);
+             options.sheenOnly ? "" : job.peer, totals.bySheen, totals.byPeer, totals.timed);
   if (totals.timed > 0) fmt::print(" {:>9.1f}", totals.sheenTime / totals.words);
   if (totals.timed > 0 && !options.sheenOnly) {
     fmt::print(" {:>9.1f} {:>6.1f}x {:>6.1f}x  {}", totals.peerTime / totals.words, totals.peerTime / totals.sheenTime,

@@ -1,8 +1,13 @@
 #include "bench/peers.h"
 
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <spirv-tools/optimizer.hpp>
 #include <spirv_cross/spirv_hlsl.hpp>
 #include <spirv_cross/spirv_msl.hpp>
+#include <system_error>
 
 namespace sheen::peers {
 namespace {
@@ -60,6 +65,26 @@ std::optional<std::string> runSpirvCross(const Words& spirv, Target::Language la
   } catch (const std::exception&) {
     return std::nullopt;
   }
+}
+
+bool runPeer(const Words& spirv, Target::Language language) {
+  return language == Target::Language::Spirv ? runSpirvOpt(spirv).has_value()
+                                             : runSpirvCross(spirv, language).has_value();
+}
+
+bool peerCompiles(const Words& spirv, Target::Language language) {
+  pid_t child = fork();
+  if (child == 0) {
+    // An abort here is an answer: it needs no core dump, no report from the test runner, and no message.
+    rlimit none{};
+    setrlimit(RLIMIT_CORE, &none);
+    close(STDOUT_FILENO);
+    close(STDERR_FILENO);
+    _exit(runPeer(spirv, language) ? 0 : 1);
+  }
+  int status = 0;
+  if (child < 0 || waitpid(child, &status, 0) < 0) throw std::system_error(errno, std::generic_category(), "fork");
+  return status == 0;
 }
 
 }  // namespace sheen::peers

@@ -21,4 +21,10 @@ std::optional<Words> runSpirvOpt(const Words& spirv);
 // Vulkan GLSL 460, shader model 6.8 or MSL 3.0. Nothing if it fails.
 std::optional<std::string> runSpirvCross(const Words& spirv, Target::Language language);
 
+// spirv-opt for SPIR-V, and SPIRV-Cross for text. Gives whether it succeeded.
+bool runPeer(const Words& spirv, Target::Language language);
+
+// The same in a child process, because on some modules the peers abort.
+bool peerCompiles(const Words& spirv, Target::Language language);
+
 }  // namespace sheen::peers

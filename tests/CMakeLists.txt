@@ -10,4 +10,12 @@ target_compile_options(sheen_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleCl
 target_link_libraries(sheen_tests PRIVATE
   sheen_peers doctest::doctest Threads::Threads Vulkan::Vulkan
   glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
-add_test(NAME sheen_tests COMMAND sheen_tests)
+
+# One CTest test for each folder.
+set(folders ${test_sources})
+list(FILTER folders EXCLUDE REGEX "/tests/main.cpp$")
+list(TRANSFORM folders REPLACE "^.*/tests/([^/]+).*$" "\\1")
+list(REMOVE_DUPLICATES folders)
+foreach(folder ${folders})
+  add_test(NAME ${folder} COMMAND sheen_tests --source-file=*tests/${folder}* WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()

@@ -22,4 +22,6 @@ fs::path corpusDirectory() {
   return chosen != nullptr ? fs::path(chosen) : fs::path(SHEEN_SOURCE_DIR).parent_path() / "shared/corpus";
 }
 
+bool hasCorpus() { return fs::exists(corpusDirectory() / "MANIFEST.tsv"); }
+
 }  // namespace sheen::test

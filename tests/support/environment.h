@@ -11,5 +11,6 @@ std::vector<std::filesystem::path> pathsInVariable(const char* name);
 
 // SHEEN_CORPUS, or ../shared/corpus beside the checkout. It may not exist.
 std::filesystem::path corpusDirectory();
+bool hasCorpus();
 
 }  // namespace sheen::test

@@ -1,12 +1,11 @@
 #include "tests/support/judges.h"
 
-#include <regex>
+#include <algorithm>
 #include <spirv-tools/libspirv.hpp>
 
 #include "bench/peers.h"
+#include "tests/support/dxc.h"
 #include "tests/support/glslang.h"
-#include "tests/support/process.h"
-#include "tests/support/scratch.h"
 
 namespace sheen::test {
 namespace {
@@ -18,15 +17,6 @@ spv_target_env vulkanFor(uint32_t spirvVersion) {
     case 6: return SPV_ENV_VULKAN_1_3;
     default: return SPV_ENV_VULKAN_1_1;
   }
-}
-
-std::string judgeWithDxc(const std::string& source, const std::string& profile, bool has16BitTypes) {
-  ScratchDirectory scratch;
-  std::vector<std::string> command = {
-      "dxc", "-T", profile, "-E", "main", "-Fo", scratch / "out.dxil", scratch.write("shader.hlsl", source)};
-  if (has16BitTypes) command.emplace_back("-enable-16bit-types");
-  ProcessResult result = runProcess(command);
-  return result.exitCode == 0 ? "" : "dxc: " + result.output + result.errors;
 }
 
 }  // namespace
@@ -49,21 +39,20 @@ std::string judgeGlsl(const std::string& source, spv::ExecutionModel stage) {
   return runGlslang(source, {.stage = stage, .environment = {2, 5}}).complaint;
 }
 
-std::string judgeHlsl(const std::string& source, spv::ExecutionModel stage) {
-  static const bool kHasDxc = isOnPath("dxc");
-  static const std::regex kProfile(R"(\b[vpc]s_6_\d\b)");
-  std::string firstLine = source.substr(0, source.find('\n'));
-  std::smatch profile;
-  if (!std::regex_search(firstLine, profile, kProfile)) return "the first line names no profile";
+bool isBeyondGlslang(const std::string& hlsl) {
+  constexpr std::string_view kUnknownToGlslang[] = {"EvaluateAttribute", "asdouble("};
+  std::vector<std::string> arguments = dxcArgumentsOf(hlsl);
+  return std::none_of(arguments.begin(), arguments.end(),
+                      [](const std::string& word) { return word.ends_with("s_6_0"); }) ||
+         std::any_of(std::begin(kUnknownToGlslang), std::end(kUnknownToGlslang),
+                     [&](std::string_view feature) { return hlsl.find(feature) != std::string::npos; });
+}
 
-  std::string complaint;
-  if (profile.str().ends_with("6_0")) {
-    complaint = runGlslang(source, {.language = SourceLanguage::Hlsl, .stage = stage}).complaint;
-  }
-  if (complaint.empty() && kHasDxc) {
-    complaint = judgeWithDxc(source, profile.str(), firstLine.find("-enable-16bit-types") != std::string::npos);
-  }
-  return complaint;
+std::string judgeHlsl(const std::string& source, spv::ExecutionModel stage) {
+  if (dxcArgumentsOf(source).empty()) return "the first line names no profile";
+  std::string complaint = hasDxc() ? runDxc(source).complaint : "";
+  if (!complaint.empty() || isBeyondGlslang(source)) return complaint;
+  return runGlslang(source, {.language = SourceLanguage::Hlsl, .stage = stage}).complaint;
 }
 
 std::string judge(Target::Language language, const std::string& output, spv::ExecutionModel stage) {

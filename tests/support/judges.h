@@ -16,7 +16,10 @@ std::string judgeSpirv(std::string_view bytes);
 // glslang, as Vulkan GLSL.
 std::string judgeGlsl(const std::string& source, spv::ExecutionModel stage);
 
-// The first line names the profile. glslang judges shader model 6.0, and dxc, where one is on PATH, judges all.
+// Whether the HLSL needs a shader model after 6.0, or a part of 6.0 that glslang's parser lacks.
+bool isBeyondGlslang(const std::string& hlsl);
+
+// dxc, where one is on PATH, and glslang, unless the source is beyond it. The first line names the profile.
 std::string judgeHlsl(const std::string& source, spv::ExecutionModel stage);
 
 // The judge for the language.

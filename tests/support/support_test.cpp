@@ -33,8 +33,8 @@ TEST_CASE("support: the GLSL judge rejects a missing conversion and a missing lo
 }
 
 TEST_CASE("support: the HLSL judge rejects an unknown name and a missing profile") {
-  CHECK(judgeHlsl("// ps_6_0\nfloat4 main() : SV_Target { return 1; }", Fragment) == "");
-  CHECK(judgeHlsl("// ps_6_0\nfloat4 main() : SV_Target { return one; }", Fragment) != "");
+  CHECK(judgeHlsl("// dxc -T ps_6_0\nfloat4 main() : SV_Target { return 1; }", Fragment) == "");
+  CHECK(judgeHlsl("// dxc -T ps_6_0\nfloat4 main() : SV_Target { return one; }", Fragment) != "");
   CHECK(judgeHlsl("float4 main() : SV_Target { return 1; }", Fragment) != "");
 }
 

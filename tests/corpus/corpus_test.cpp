@@ -1,0 +1,109 @@
+// The vertex, fragment and compute files of the corpus, which its README describes.
+#include <doctest/doctest.h>
+
+#include <spirv-tools/libspirv.hpp>
+#include <sstream>
+
+#include "bench/peers.h"
+#include "tests/support/environment.h"
+#include "tests/support/glslang.h"
+#include "tests/support/parallel.h"
+#include "tests/support/sweep.h"
+
+namespace sheen::test {
+namespace {
+
+namespace fs = std::filesystem;
+using enum spv::ExecutionModel;
+
+struct CorpusFile {
+  fs::path path;
+  spv::ExecutionModel stage;
+  std::string environment;
+  std::string entryPoint;
+
+  bool isAssembly() const { return path.parent_path().filename() == "spvasm"; }
+  SourceLanguage language() const {
+    return path.parent_path().filename() == "hlsl" ? SourceLanguage::Hlsl : SourceLanguage::Glsl;
+  }
+};
+
+std::vector<CorpusFile> readManifest() {
+  std::istringstream manifest(readFile(corpusDirectory() / "MANIFEST.tsv"));
+  std::vector<CorpusFile> files;
+  for (std::string file, stageName, environment, entryPoint, rest;
+       manifest >> file >> stageName >> environment >> entryPoint && std::getline(manifest, rest);) {
+    std::optional<spv::ExecutionModel> stage = parseStage(stageName);
+    if (stage == Vertex || stage == Fragment || stage == GLCompute) {
+      files.push_back({corpusDirectory() / file, *stage, environment, entryPoint});
+    }
+  }
+  return files;
+}
+
+std::string assemble(const CorpusFile& file) {
+  spv_target_env environment{};
+  peers::Words words;
+  if (!spvParseTargetEnv(file.environment.c_str(), &environment) ||
+      !spvtools::SpirvTools(environment).Assemble(readFile(file.path), &words, SPV_TEXT_TO_BINARY_OPTION_NONE)) {
+    throw std::runtime_error("cannot assemble " + file.path.string());
+  }
+  return peers::bytesOf(words);
+}
+
+std::string compileWithGlslang(const CorpusFile& file) {
+  TargetEnvironment environment = TargetEnvironment::parse(file.environment).value();
+  if (environment.spirvMinor == 4) environment.vulkanMinor = 0;  // which is what `--target-env spirv1.4` leaves it at
+  GlslangResult result = runGlslang(readFile(file.path), {.language = file.language(),
+                                                          .stage = file.stage,
+                                                          .environment = environment,
+                                                          .entryPoint = file.entryPoint,
+                                                          .includeDirectory = file.path.parent_path(),
+                                                          .assignsBindings = true,
+                                                          .assignsLocations = file.language() == SourceLanguage::Hlsl,
+                                                          .legalises = true});
+  if (!result.complaint.empty()) throw std::runtime_error(file.path.string() + ": " + result.complaint);
+  return result.spirv;
+}
+
+// Many of these files are there to test what some language cannot express.
+bool never(Target::Language /*language*/) { return false; }
+
+Findings sweepModule(const CorpusFile& file) {
+  return sweep({.name = file.path,
+                .bytes = file.isAssembly() ? assemble(file) : compileWithGlslang(file),
+                .stage = file.stage,
+                .mustReach = never});
+}
+
+Findings sweepSource(const CorpusFile& file) {
+  SweepInput input{.name = file.path,
+                   .bytes = readFile(file.path),
+                   .source = {.language = file.language(),
+                              .stage = file.stage,
+                              .entryPoint = file.entryPoint,
+                              .environment = TargetEnvironment::parse(file.environment).value()},
+                   .stage = file.stage,
+                   .mustReach = never};
+  // GLSL gives the module that the other test has, but for line numbers. HLSL gives one that only sheen has legalised.
+  if (file.language() == SourceLanguage::Glsl) input.languages = {Target::Language::Spirv};
+  return sweep(input);
+}
+
+}  // namespace
+
+TEST_CASE("corpus: SPIR-V goes to valid SPIR-V, and to text that is accepted or refused" *
+          doctest::skip(!hasCorpus())) {
+  std::vector<CorpusFile> files = readManifest();
+  REQUIRE(!files.empty());
+  report("the corpus, from SPIR-V", mapInParallel(files, sweepModule));
+}
+
+TEST_CASE("corpus: source goes to valid SPIR-V" * doctest::skip(!hasCorpus())) {
+  std::vector<CorpusFile> files = readManifest();
+  std::erase_if(files, [](const CorpusFile& file) { return file.isAssembly(); });
+  REQUIRE(!files.empty());
+  report("the corpus, from source", mapInParallel(files, sweepSource));
+}
+
+}  // namespace sheen::test

@@ -1,0 +1,25 @@
+// An execution test in one call:
+//
+//   checkRuns("swap.comp", R"(#version 450 ...)");
+//
+// The shader's inputs are filled with seeded data, so it needs only to declare them, and to write varied results.
+#pragma once
+
+#include "tests/run/workload.h"
+
+namespace sheen::test {
+
+struct RunOptions {
+  WorkloadOptions workload;
+  // For what glslang's HLSL parser lacks or gets wrong. The HLSL is then run only where there is a dxc.
+  bool hlslNeedsDxc = false;
+  // GLSL that gives the right results, for HLSL source that glslang misreads.
+  std::string reference;
+};
+
+// Checks that SPIR-V, GLSL and HLSL, at -O0 and -O, give the results of glslang's module for the source. sheen is given
+// the source, and also spirv-opt's form of that module, whose control flow and phis are of quite another shape. The
+// name gives the stage, fragment or compute, and the language.
+void checkRuns(const std::string& name, const std::string& source, const RunOptions& options = {});
+
+}  // namespace sheen::test

@@ -1,0 +1,66 @@
+#include "tests/run/variants.h"
+
+#include <fmt/core.h>
+
+#include "tests/run/compare.h"
+#include "tests/run/execute.h"
+#include "tests/run/hlsl_host.h"
+#include "tests/support/dxc.h"
+#include "tests/support/glslang.h"
+#include "tests/support/judges.h"
+
+namespace sheen::test {
+namespace {
+
+using Language = Target::Language;
+
+Result<std::string> compile(const Variant& variant) {
+  Result<Shader> shader =
+      load(variant.name, variant.input, {.optimise = variant.optimise, .afterPass = verifyAfterPass});
+  if (!shader.value) return {std::nullopt, shader.diagnostics};
+  return emit(std::move(*shader.value), {variant.language});
+}
+
+}  // namespace
+
+Reference::Reference(const Words& original, const WorkloadOptions& options)
+    : workload(makeWorkload(original, options)), outputs(execute(original, workload)) {}
+
+std::string Variant::describe() const {
+  return fmt::format("{} -t {} {}{}", name, Target{language}.name(), optimise ? "-O" : "-O0",
+                     usesDxc ? " through dxc" : "");
+}
+
+std::vector<Variant> variantsOf(const std::string& name, const std::string& input,
+                                const std::vector<Language>& languages) {
+  std::vector<Variant> variants;
+  for (Language language : languages) {
+    for (bool optimise : {false, true}) {
+      variants.push_back({name, input, language, optimise});
+      if (language == Language::Hlsl && hasDxc()) variants.push_back({name, input, language, optimise, true});
+    }
+  }
+  return variants;
+}
+
+Verdict runVariant(const Variant& variant, const Reference& reference) {
+  Result<std::string> output = compile(variant);
+  if (!output.value) return {Verdict::Kind::Refused, output.diagnostics.back().text()};
+  std::string text = variant.language == Language::Spirv ? "" : *output.value;
+  if (variant.language == Language::Hlsl && !variant.usesDxc && isBeyondGlslang(text))
+    return {Verdict::Kind::NeedsDxc, "it is beyond glslang", text};
+
+  Workload workload = reference.workload;
+  spv::ExecutionModel stage = workload.isCompute() ? spv::ExecutionModel::GLCompute : spv::ExecutionModel::Fragment;
+  GlslangResult module{*output.value};
+  if (variant.language == Language::Glsl) module = runGlslang(text, {.stage = stage});
+  if (variant.language == Language::Hlsl) module = hostHlsl(text, stage, variant.usesDxc, workload);
+  if (module.complaint.empty()) module.complaint = judgeSpirv(module.spirv);
+  if (!module.complaint.empty()) return {Verdict::Kind::Rejected, module.complaint, text};
+
+  std::string difference =
+      compareOutputs(reference.workload, reference.outputs, execute(peers::wordsOf(module.spirv), workload));
+  return {difference.empty() ? Verdict::Kind::Same : Verdict::Kind::Different, difference, text};
+}
+
+}  // namespace sheen::test

@@ -1,0 +1,42 @@
+// Runs what sheen makes of a shader, and compares the results with the original's.
+#pragma once
+
+#include "compiler/compiler.h"
+#include "tests/run/workload.h"
+
+namespace sheen::test {
+
+// A shader's workload, and what the original module makes of it.
+struct Reference {
+  Reference(const Words& original, const WorkloadOptions& options);
+
+  Workload workload;
+  Outputs outputs;
+};
+
+struct Variant {
+  std::string name;   // of the input file
+  std::string input;  // source or SPIR-V
+  Target::Language language = Target::Language::Spirv;
+  bool optimise = true;
+  bool usesDxc = false;  // in place of glslang, for HLSL
+
+  std::string describe() const;
+};
+
+struct Verdict {
+  enum class Kind : uint8_t { Same, Refused, Rejected, Different, NeedsDxc };
+
+  Kind kind = Kind::Same;
+  std::string complaint;
+  std::string text;  // what sheen wrote, unless it is SPIR-V
+};
+
+// The input in each language, at -O0 and -O. HLSL comes twice where there is a dxc.
+std::vector<Variant> variantsOf(const std::string& name, const std::string& input,
+                                const std::vector<Target::Language>& languages);
+
+// SPIR-V runs as it is, and text through glslang or dxc.
+Verdict runVariant(const Variant& variant, const Reference& reference);
+
+}  // namespace sheen::test

@@ -1,0 +1,34 @@
+#include "tests/support/dxc.h"
+
+#include <iterator>
+#include <sstream>
+
+#include "tests/support/process.h"
+#include "tests/support/scratch.h"
+
+namespace sheen::test {
+
+bool hasDxc() {
+  static const bool kIsOnPath = isOnPath("dxc");
+  return kIsOnPath;
+}
+
+std::vector<std::string> dxcArgumentsOf(const std::string& hlsl) {
+  constexpr std::string_view kStart = "// dxc ";
+  if (!hlsl.starts_with(kStart)) return {};
+  std::istringstream words(hlsl.substr(kStart.size(), hlsl.find('\n') - kStart.size()));
+  return {std::istream_iterator<std::string>(words), {}};
+}
+
+GlslangResult runDxc(const std::string& hlsl, const std::vector<std::string>& furtherArguments) {
+  ScratchDirectory scratch;
+  std::vector<std::string> command = dxcArgumentsOf(hlsl);
+  command.insert(command.begin(),
+                 {"dxc", scratch.write("shader.hlsl", hlsl), "-Fo", scratch / "output", "-no-warnings"});
+  command.insert(command.end(), furtherArguments.begin(), furtherArguments.end());
+  ProcessResult result = runProcess(command);
+  if (result.exitCode != 0) return {.complaint = "dxc: " + result.output + result.errors};
+  return {scratch.read("output")};
+}
+
+}  // namespace sheen::test

@@ -1,0 +1,61 @@
+#include "tests/support/sweep.h"
+
+#include "ir/error.h"
+#include "ir/text/parse.h"
+#include "ir/text/print.h"
+#include "tests/support/dxc.h"
+#include "tests/support/judges.h"
+
+namespace sheen::test {
+namespace {
+
+using Language = Target::Language;
+
+Finding checkIrText(const Module& m) {
+  std::string text = printModule(m);
+  try {
+    if (printModule(parseModule(text)) == text) return {"parses back"};
+    return {"changes", "the IR's text changes when it is parsed and printed"};
+  } catch (const CompileError& error) {
+    return {"does not parse", error.what()};
+  }
+}
+
+Finding checkTarget(const SweepInput& input, const Shader& shader, const Shader& twin, Language language) {
+  Result<std::string> output = emit(shader, {language});
+  if (!output.value) {
+    bool isFailure = language == Language::Spirv || input.mustReach(language);
+    return isFailure ? Finding{"wrongly refused", output.diagnostics.back().text()} : Finding{"refused"};
+  }
+  if (emit(twin, {language}).value != output.value) return {"unrepeatable", "a second run gives other bytes"};
+  if (language == Language::Hlsl && !hasDxc() && isBeyondGlslang(*output.value)) return {"not judged, for want of dxc"};
+  std::string complaint = judge(language, *output.value, input.stage);
+  if (complaint.empty()) return {"accepted"};
+  if (language == Language::Spirv && !input.isValid) return {"rejected, as the input is"};
+  return {"rejected", complaint};
+}
+
+}  // namespace
+
+Findings sweep(const SweepInput& input) {
+  Findings findings;
+  for (bool optimise : {false, true}) {
+    auto record = [&](const std::string& step, const Finding& finding) {
+      std::string label = fmt::format("{} {}: ", step, optimise ? "-O" : "-O0");
+      findings.push_back(
+          {label + finding.outcome, finding.failure.empty() ? "" : input.name + ", " + label + finding.failure});
+    };
+    Result<Shader> shader = load(input.name, input.bytes, {input.source, optimise, verifyAfterPass});
+    if (!shader.value) {
+      record("load", {"refused", shader.diagnostics.back().text()});
+      continue;
+    }
+    Shader twin = load(input.name, input.bytes, {input.source, optimise}).value.value();
+    record("ir", checkIrText(shader.value->module));
+    for (Language language : input.languages)
+      record(Target{language}.name(), checkTarget(input, *shader.value, twin, language));
+  }
+  return findings;
+}
+
+}  // namespace sheen::test
