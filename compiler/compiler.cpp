@@ -4,6 +4,7 @@
 #include "compiler/read/read_spirv.h"
 #include "emit/glsl/emit_glsl.h"
 #include "emit/hlsl/emit_hlsl.h"
+#include "emit/msl/emit_msl.h"
 #include "emit/spirv/emit_spirv.h"
 #include "ir/edit/globals.h"
 #include "ir/entry_point.h"
@@ -71,7 +72,7 @@ std::string emitModule(Module& m, Target target, bool optimise) {
   switch (target.language) {
     case Language::Hlsl: return emitHlsl(m, target.version);
 
-    case Language::Msl: fail("no MSL emitter");
+    case Language::Msl: return emitMsl(m, target.version);
 
     default: return emitGlsl(m);
   }

@@ -1,0 +1,58 @@
+#include "emit/msl/emit_msl.h"
+
+#include "emit/lower/barriers.h"
+#include "emit/lower/calls.h"
+#include "emit/lower/expansions.h"
+#include "emit/lower/globals.h"
+#include "emit/lower/instructions.h"
+#include "emit/lower/pointers.h"
+#include "emit/msl/operations.h"
+#include "emit/msl/printer.h"
+#include "ir/analysis/call_graph.h"
+#include "ir/entry_point.h"
+
+namespace sheen {
+namespace {
+
+// Only the entry point can end the invocation, and no reference binds to a vector's component.
+void inlineWhatCannotBeCalled(Module& m) {
+  if (m.functions.size() < 2) return;
+  IdMap<FunctionEffects> effects;
+  if (m.mayHaveAny({Op::Kill, Op::TerminateInvocation})) effects = findFunctionEffects(m);
+  simplifyCalls(m, [&](Id call) {
+    return effects.get(calleeOf(m[call])).kills || msl::passesStorageImage(m, call) ||
+           std::ranges::any_of(callArguments(m[call]),
+                               [&](Id argument) { return msl::isVectorComponent(m, argument); });
+  });
+}
+
+}  // namespace
+
+std::string emitMsl(Module& m, uint32_t version) {
+  msl::Prelude prelude;
+  inlineWhatCannotBeCalled(m);
+  splitCombinedSamplers(m);            // a texture and its sampler are two arguments
+  msl::Textures textures(m);           // depth and access are part of a texture's type
+  expandMatrixInverses(m);             // there is no `inverse`
+  msl::Stage stage(m, prelude);        // inputs and outputs are structs and parameters
+  msl::mergeBarriers(m);               // a fence alone needs 3.2
+  msl::storeWorkgroupInitialisers(m);  // `threadgroup` variables cannot have one
+  moveCoherenceToVariables(m);
+  lowerPhysicalPointers(m);
+  msl::BufferSizes sizes = msl::lowerBuffers(m);  // there are no offsets or strides to declare
+  lowerInstructions(m, [&](Builder& b, Id id) {
+    return msl::isImageOp(m[id].op) ? msl::lowerImageOp(b, id, textures, stage, prelude)
+                                    : msl::lowerOperation(b, id, stage, prelude);
+  });
+  stage.returnOutputs();
+
+  msl::Interface interface { stage, textures, msl::PassedGlobals(m, stage) };  // there are no global variables
+  interface.slots =
+      msl::assignSlots(m, interface.globals.of(entryFunction(m, m.entryPoints[0])), sizes, stage.drawIndex);
+  nameConstantAggregates(m);  // a table is printed once
+
+  Structure structure = restructure(m);
+  return msl::MslPrinter(m, structure, interface, prelude).print(version);
+}
+
+}  // namespace sheen

@@ -1,0 +1,22 @@
+// Rules for lowerInstructions(): what Metal spells differently, or lacks.
+#pragma once
+
+#include "emit/msl/stage.h"
+
+namespace sheen::msl {
+
+Id lowerOperation(Builder& b, Id id, Stage& stage, Prelude& prelude);
+
+// cooperation.cpp
+Id lowerAtomic(Builder& b, Id id, Prelude& prelude);
+Id lowerBarrier(Builder& b, Id id, Prelude& prelude);
+Id lowerSubgroupOperation(Builder& b, Id id, Stage& stage, Prelude& prelude);
+// A pass: a MemoryBarrier next to a ControlBarrier becomes part of it.
+void mergeBarriers(Module& m);
+// A pass: a workgroup variable's initialiser becomes a store and a barrier.
+void storeWorkgroupInitialisers(Module& m);
+
+// ray_queries.cpp
+Id lowerRayQuery(Builder& b, Id id, Prelude& prelude);
+
+}  // namespace sheen::msl

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <string>
+
+#include "emit/msl/prelude.h"
+#include "ir/builder.h"
+
+namespace sheen::msl {
+
+// What the entry point takes from the pipeline and gives back.
+class Stage {
+ public:
+  struct Field {
+    Id variable;
+    std::string attributes;
+  };
+  // A struct of fields. Its variable stands for all of them when they are passed to a function.
+  struct Block {
+    Id variable;
+    std::vector<Field> fields;
+  };
+
+  Block in;
+  Block out;
+  std::vector<Field> parameters;  // built-in inputs
+  Id drawIndex;                   // a buffer that the host fills, or none
+
+  // Turns every Input and Output variable into a field or a parameter, or computes it from those.
+  Stage(Module& module, Prelude& prelude);
+
+  // The value of a built-in input that Metal has, whether or not the module declares it.
+  Id builtIn(Builder& b, spv::BuiltIn kind);
+  // For lowerInstructions(): a Load or InterpolateAt* of an Input.
+  Id lowerRead(Builder& b, Id id);
+  // An input that some InterpolateAt* reads has a type of its own.
+  bool isInterpolant(Id variable) const { return interpolants_.get(variable); }
+  // The `in` or `out` variable that holds it, or else itself.
+  Id holderOf(Id variable) const { return holders_.get(variable) ? holders_.get(variable) : variable; }
+  // Makes the entry point return `out`, from a Kill too.
+  void returnOutputs();
+
+ private:
+  void findInterpolants();
+  void addField(Block& block, Id variable, std::string attributes);
+  void addVarying(Block& block, Id variable);
+  void addBuiltInInput(Id variable, spv::BuiltIn kind);
+  void addBuiltInOutput(Id variable, spv::BuiltIn kind);
+  void addClipDistances(Id variable);
+  Id parameterFor(spv::BuiltIn kind, Id candidate = {});
+  Id computeInput(Builder& b, Id variable, spv::BuiltIn kind);
+  Id subgroupMask(Builder& b, spv::BuiltIn kind);
+  std::string depthAttribute() const;
+
+  Module& m;
+  Prelude& prelude_;
+  Id entryPoint_;
+  spv::ExecutionModel model_;
+  bool runsPerSample_ = false;
+  IdMap<Id> holders_;
+  IdMap<bool> interpolants_;
+};
+
+}  // namespace sheen::msl
