@@ -1,6 +1,8 @@
 #include "tests/support/environment.h"
 
+#include <cstdio>
 #include <cstdlib>
+#include <numeric>
 #include <sstream>
 
 namespace sheen::test {
@@ -23,5 +25,17 @@ fs::path corpusDirectory() {
 }
 
 bool hasCorpus() { return fs::exists(corpusDirectory() / "MANIFEST.tsv"); }
+
+std::vector<uint32_t> seeds(uint32_t count) {
+  uint32_t first = 0;
+  uint32_t last = count - 1;
+  const char* chosen = std::getenv("SHEEN_SEEDS");
+  if (chosen != nullptr && (std::sscanf(chosen, "%u-%u", &first, &last) != 2 || last < first)) {
+    throw std::runtime_error("SHEEN_SEEDS must be a range, such as 100-199");
+  }
+  std::vector<uint32_t> all(last - first + 1);
+  std::iota(all.begin(), all.end(), first);
+  return all;
+}
 
 }  // namespace sheen::test

@@ -1,6 +1,7 @@
 // Where the tests find their inputs.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <vector>
 
@@ -12,5 +13,8 @@ std::vector<std::filesystem::path> pathsInVariable(const char* name);
 // SHEEN_CORPUS, or ../shared/corpus beside the checkout. It may not exist.
 std::filesystem::path corpusDirectory();
 bool hasCorpus();
+
+// The seeds that SHEEN_SEEDS names, as in "100-199", or else the first `count`.
+std::vector<uint32_t> seeds(uint32_t count);
 
 }  // namespace sheen::test
