@@ -30,6 +30,7 @@ std::string emitGlsl(Module& m) {
   });
   images.dropReplacedSamplers();
   nameConstantAggregates(m);  // a table is printed once
+  glsl::pinSpecialisedLookUps(m);
 
   Structure structure = restructure(m);
   return glsl::GlslPrinter(m, structure, prelude).print();

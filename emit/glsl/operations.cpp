@@ -229,4 +229,16 @@ Id lowerOperation(Builder& b, Id id, Prelude& prelude) {
   return lowerSubgroupOperation(b, id, prelude);
 }
 
+void pinSpecialisedLookUps(Module& m) {
+  if (!m.mayHave(Op::SpecConstant)) return;
+  IdMap<bool> isComputedFromConstants(m.idBound());
+  auto isKnownEarly = [&](Id id) { return m[id].parent ? isComputedFromConstants[id] : m[id].op != Op::Variable; };
+  forEachInstruction(m, [&](Id id) {
+    Inst& inst = m[id];
+    if (inst.op == Op::Variable || !std::ranges::all_of(inst.operands(), isKnownEarly)) return;
+    if (inst.op == Op::Load || inst.op == Op::VectorExtractDynamic) return inst.flags.add(Flag::Pinned);
+    isComputedFromConstants[id] = traits(inst).effect == Effect::None;
+  });
+}
+
 }  // namespace sheen::glsl

@@ -17,4 +17,8 @@ Id lowerBarrier(Builder& b, Id id, Prelude& prelude);
 // None if it is no subgroup operation.
 Id lowerSubgroupOperation(Builder& b, Id id, Prelude& prelude);
 
+// glslang takes a table's element at a specialised index for a constant, and then writes invalid SPIR-V for any
+// expression around it. This gives each such element a variable.
+void pinSpecialisedLookUps(Module& m);
+
 }  // namespace sheen::glsl

@@ -20,6 +20,8 @@ class Lowering {
   void lower(Id function, Flags flags = {}) {
     rewriteFunction(m, function, [&](Builder& b, Id id) {
       m[id].flags.add(flags);
+      // glslang, for one, folds a comparison of two vector literals in HLSL to a scalar.
+      if (Id constant = foldConstants(m, m[id].op, m.typeOf(id), m[id].operands())) return constant;
       Id replacement = isAtomic(m[id].op) ? fenceAtomic(b, id) : matchSignedness(b, id);
       if (!replacement) replacement = targetRule_(b, id);
       return replacement || !m[id].parent ? replacement : sharedRule(b, id);
