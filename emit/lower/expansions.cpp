@@ -211,6 +211,27 @@ Id expandIntegerDot(Builder& b, Id id) {
   return inst.operandCount() == 2 ? sum : addSaturating(b, sum, inst.operand(2), firstHasSign);
 }
 
+// The set numbers from 1 the minima, the maxima and the medians, each for floats, unsigned and signed integers.
+Id expandTrinaryMinMax(Builder& b, Id id) {
+  const Inst& inst = b.m[id];
+  uint32_t index = inst.literal(0) - 1;
+  if (b.m.nameOf(inst.operand(0)) != "SPV_AMD_shader_trinary_minmax" || index >= 9 || inst.operandCount() != 4)
+    return {};
+  Ids x = inst.operands().subspan(1);
+  bool isWellTyped = !isMatrix(b.m, inst.type) &&
+                     (index % 3 == 0 ? isFloat(b.m, inst.type) : isInteger(b.m, inst.type)) &&
+                     std::all_of(x.begin(), x.end(), [&](Id operand) { return b.m.typeOf(operand) == inst.type; });
+  if (!isWellTyped) return {};
+  Op least = std::array{FMin, UMin, SMin}[index % 3];
+  Op most = std::array{FMax, UMax, SMax}[index % 3];
+  if (index >= 6) {
+    Id lower = b.apply(least, x.first(2));
+    return b.apply(most, {lower, b.apply(least, {b.apply(most, x.first(2)), x[2]})});
+  }
+  Op pick = index < 3 ? least : most;
+  return b.apply(pick, {b.apply(pick, x.first(2)), x[2]});
+}
+
 Id lanesBelow(Builder& b, Id count) {
   Module& m = b.m;
   Id type = vectorType(m, uintType(m), 4);

@@ -15,6 +15,8 @@ Id expandOuterProduct(Builder& b, Id id);
 Id expandWideArithmetic(Builder& b, Id id);
 // SDot, UDot, SUDot and their saturating forms.
 Id expandIntegerDot(Builder& b, Id id);
+// An ExtInst of SPV_AMD_shader_trinary_minmax. It keeps those of other sets.
+Id expandTrinaryMinMax(Builder& b, Id id);
 
 // The ballot that has a bit for each lane below `count`, which is a uint of at most 128.
 Id lanesBelow(Builder& b, Id count);

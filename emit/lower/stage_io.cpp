@@ -22,9 +22,11 @@ using spv::StorageClass;
 
 // Far more than any device has.
 constexpr size_t kMostLeaves = 4096;
+constexpr uint32_t kVertexCount = 3;
 
-constexpr Decoration kInherited[] = {Decoration::Flat,   Decoration::NoPerspective, Decoration::Centroid,
-                                     Decoration::Sample, Decoration::Invariant,     Decoration::PerPrimitiveEXT};
+constexpr Decoration kInherited[] = {Decoration::Flat,        Decoration::NoPerspective, Decoration::Centroid,
+                                     Decoration::Sample,      Decoration::Invariant,     Decoration::PerPrimitiveEXT,
+                                     Decoration::PerVertexKHR};
 
 bool isStageVariable(const Module& m, Id id) {
   return isGlobalVariable(m, id) &&
@@ -32,6 +34,16 @@ bool isStageVariable(const Module& m, Id id) {
 }
 
 bool isLeafType(const Module& m, Id type) { return !isAggregate(m, type) && !isMatrix(m, type); }
+bool isPerVertex(const Module& m, Id variable) { return hasDecoration(m, variable, Decoration::PerVertexKHR); }
+// Without the array over the vertices that a per-vertex input has.
+Id locatedType(const Module& m, Id variable) {
+  Id type = storedType(m, variable);
+  if (!isPerVertex(m, variable)) return type;
+  if (m[type].op != Op::TypeArray)
+    failAt(m, variable, "the per-vertex input '{}' must be an array", m.nameOf(variable));
+  return partType(m, type);
+}
+
 bool isInterpolation(Op op) {
   return op == Op::InterpolateAtCentroid || op == Op::InterpolateAtSample || op == Op::InterpolateAtOffset;
 }
@@ -50,11 +62,10 @@ class Flattener {
   void flatten() {
     for (Id variable : Ids(m.globals).copy()) {
       if (!isStageVariable(m, variable) || builtInOf(m, variable)) continue;
-      if (hasDecoration(m, variable, Decoration::PerVertexKHR)) continue;
       nodeOf_[variable] = uint32_t(nodes_.size());
       nodes_.emplace_back();
       Place place{.owners = {variable}, .name = std::string(m.nameOf(variable))};
-      cut(nodeOf_[variable], storedType(m, variable), place);
+      cut(nodeOf_[variable], locatedType(m, variable), place);
       originals_.push_back(variable);
     }
     for (auto& [slot, leaves] : slots_) makeVariable(leaves);
@@ -83,7 +94,7 @@ class Flattener {
 
   void cut(uint32_t node, Id type, Place& place) {
     nodes_[node].type = type;
-    if (Id owner = place.owners.back(); type == (place.owners.size() == 1 ? storedType(m, owner) : m.typeOf(owner))) {
+    if (Id owner = place.owners.back(); type == (place.owners.size() == 1 ? locatedType(m, owner) : m.typeOf(owner))) {
       if (auto location = decorationValue(m, owner, Decoration::Location)) place.location = location;
     }
     if (isLeafType(m, type)) return addLeaf(node, place);
@@ -141,7 +152,9 @@ class Flattener {
       name.append(name.empty() ? "" : "_").append(m.nameOf(std::exchange(leaf.variable, variable)));
     }
     m[variable].name = m.strings.intern(name);
-    m[variable].type = pointerType(m, storageAt(m, variable), vectorType(m, scalar, uint32_t(count)));
+    Id type = vectorType(m, scalar, uint32_t(count));
+    if (isPerVertex(m, variable)) type = arrayType(m, type, kVertexCount);
+    m[variable].type = pointerType(m, storageAt(m, variable), type);
   }
 
   // Follows constant indices for as long as there are parts, and takes them off `indices`.
@@ -160,7 +173,8 @@ class Flattener {
       if ((m[id].op != Op::Load && m[id].op != Op::Store) || nodeOf_.get(rootOf(m, m[id].operand(0))) == 0) return;
       auto [root, path] = accessPath(m, m[id].operand(0));
       Ids indices = path;
-      if (!follow(nodes_[nodeOf_[root]], indices).variable && !indices.empty()) isIndexed[root] = true;
+      if (!isPerVertex(m, root) && !follow(nodes_[nodeOf_[root]], indices).variable && !indices.empty())
+        isIndexed[root] = true;
     });
     for (Id variable : originals_) {
       if (!isIndexed.get(variable)) continue;
@@ -169,8 +183,14 @@ class Flattener {
       const Node& node = nodes_[nodeOf_[variable]];
       Builder b = atEntry(m);
       if (isInput) b.store(variable, read(b, node, {}, {}));
-      for (Id exit : isInput ? std::vector<Id>() : entryReturns(m)) write(b, node, {}, b.before(exit).load(variable));
+      for (Id exit : isInput ? std::vector<Id>() : entryReturns(m)) copyOut(b.before(exit), node, variable);
     }
+  }
+
+  void copyOut(Builder& b, const Node& node, Id address) {
+    if (node.variable) return write(b, node, {}, b.load(address));
+    for (uint32_t i = 0; i < partCount(m, node.type); ++i)
+      copyOut(b, nodes_[node.firstPart + i], b.partAddress(address, i));
   }
 
   Id componentAddress(Builder& b, const Node& leaf, Id index) {
@@ -179,9 +199,11 @@ class Flattener {
   }
 
   // Loads what lies at `indices`, or interpolates it as `interpolation` does.
-  Id read(Builder& b, const Node& from, Ids indices, Id interpolation) {
+  Id read(Builder& b, const Node& from, Ids indices, Id interpolation, Id vertex = {}) {
     const Node& node = follow(from, indices);
-    auto readPart = [&](uint32_t i, Ids rest) { return read(b, nodes_[node.firstPart + i], rest, interpolation); };
+    auto readPart = [&](uint32_t i, Ids rest) {
+      return read(b, nodes_[node.firstPart + i], rest, interpolation, vertex);
+    };
     if (!node.variable && indices.empty()) return b.generate(node.type, [&](uint32_t i) { return readPart(i, {}); });
     if (!node.variable) {
       Id value = readPart(0, indices.subspan(1));
@@ -192,10 +214,16 @@ class Flattener {
       return value;
     }
     std::vector<Id> operands = interpolation ? Ids(m[interpolation].operands()).copy() : std::vector<Id>(1);
-    operands[0] = node.variable;
-    Id whole = b.emit(interpolation ? m[interpolation].op : Op::Load, storedType(m, node.variable), operands);
+    operands[0] = vertex ? b.chain(node.variable, {vertex}) : node.variable;
+    Id whole = b.emit(interpolation ? m[interpolation].op : Op::Load, storedType(m, operands[0]), operands);
     Id value = b.bitcast(node.type, b.slice(whole, node.component, componentCount(m, node.type)));
     return indices.empty() ? value : b.make(Op::VectorExtractDynamic, scalarOf(m, node.type), {value, indices[0]});
+  }
+
+  Id readPerVertex(Builder& b, Id variable, Ids indices) {
+    const Node& node = nodes_[nodeOf_[variable]];
+    if (!indices.empty()) return read(b, node, indices.subspan(1), {}, indices[0]);
+    return b.generate(storedType(m, variable), [&](uint32_t i) { return read(b, node, {}, {}, uintConstant(m, i)); });
   }
 
   void write(Builder& b, const Node& from, Ids indices, Id value) {
@@ -228,6 +256,7 @@ class Flattener {
       return {};
     }
     std::vector<Id> indices = accessPath(m, address).indices;
+    if (isPerVertex(m, root)) return readPerVertex(b, root, indices);
     if (inst.op != Op::Store) return read(b, nodes_[nodeOf_[root]], indices, inst.op == Op::Load ? Id{} : id);
     write(b, nodes_[nodeOf_[root]], indices, inst.operand(1));
     return erased(m, id);
@@ -243,13 +272,7 @@ class Flattener {
 
 bool needsFlattening(const Module& m, Id global) {
   if (!isStageVariable(m, global) || builtInOf(m, global)) return false;
-  Id type = storedType(m, global);
-  if (hasDecoration(m, global, Decoration::PerVertexKHR)) {
-    if (isArray(m, type) && isLeafType(m, partType(m, type)) && !hasDecoration(m, global, Decoration::Component))
-      return false;
-    failAt(m, global, "the per-vertex input '{}' must be a whole scalar or vector", m.nameOf(global));
-  }
-  return !isLeafType(m, type) || hasDecoration(m, global, Decoration::Component) ||
+  return !isLeafType(m, locatedType(m, global)) || hasDecoration(m, global, Decoration::Component) ||
          !hasDecoration(m, global, Decoration::Location);
 }
 
