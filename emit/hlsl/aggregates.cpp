@@ -1,17 +1,31 @@
 #include "emit/hlsl/aggregates.h"
 
-#include "ir/simplify.h"
-
 namespace sheen::hlsl {
 
-Id constructInVariable(Builder& b, Id id) {
-  Module& m = b.m;
-  const Inst& inst = m[id];
-  if (!isAggregate(m, inst.type) || inst.has(Flag::Specialised)) return {};
-  if (Id simpler = simplifyComposite(m, id)) return simpler;
-  Id variable = b.variable(inst.type, inst.name);
-  for (uint32_t i = 0; i < inst.operandCount(); ++i) b.store(b.partAddress(variable, i), inst.operand(i));
-  return b.load(variable);
+void constructInVariables(Module& m) {
+  auto isConstruct = [&](Id id) { return m[id].op == Op::CompositeConstruct && isAggregate(m, m.typeOf(id)); };
+  std::vector<Id> all;
+  std::vector<Id> pending;
+  forEachInstruction(m, [&](Id id) {
+    if (isConstruct(id)) return all.push_back(id);
+    for (Id operand : m[id].operands()) {
+      if (isConstruct(operand) && m[operand].parent) pending.push_back(operand);
+    }
+  });
+  Builder b(m);
+  while (!pending.empty()) {
+    Id id = popBack(pending);
+    if (!isConstruct(id)) continue;
+    Id variable = b.before(id).variable(m.typeOf(id), m[id].name);
+    for (uint32_t i = 0; Id part : m[id].operands()) {
+      b.store(b.partAddress(variable, i++), part);
+      if (m[part].parent) pending.push_back(part);
+    }
+    m.reshape(id, Op::Load, {variable});
+  }
+  for (Id id : all) {
+    if (isConstruct(id)) m.unlink(id);
+  }
 }
 
 bool isShortArray(const Module& m, Id type) {

@@ -5,8 +5,9 @@
 
 namespace sheen::hlsl {
 
-// A CompositeConstruct of a struct or array becomes a variable that is filled in part by part.
-Id constructInVariable(Builder& b, Id id);
+// A CompositeConstruct of a struct or array becomes a variable that is filled in part by part. Most are only taken
+// apart again, and by now have no use, so they go.
+void constructInVariables(Module& m);
 
 // Whether a zero of this type is short enough to spell out. What is not an array always is.
 bool isShortArray(const Module& m, Id type);

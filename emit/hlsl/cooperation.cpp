@@ -2,6 +2,7 @@
 #include "emit/hlsl/operations.h"
 #include "emit/lower/barriers.h"
 #include "emit/lower/expansions.h"
+#include "ir/edit/globals.h"
 #include "ir/edit/rewrite.h"
 #include "ir/entry_point.h"
 
@@ -89,11 +90,23 @@ Id lowerReduction(Builder& b, Id id, const Reduction& reduction, Requirements& n
 
 }  // namespace
 
+void dropUnusedAtomicResults(Module& m) {
+  using enum Op;
+  constexpr std::array kWithShortForm = {AtomicIIncrement, AtomicIDecrement, AtomicIAdd, AtomicISub,
+                                         AtomicSMin,       AtomicUMin,       AtomicSMax, AtomicUMax,
+                                         AtomicAnd,        AtomicOr,         AtomicXor};
+  if (!m.mayHaveAny(kWithShortForm)) return;
+  IdMap<bool> isUsed = findUsedGlobals(m);
+  forEachInstruction(m, [&](Id id) {
+    if (contains(kWithShortForm, m[id].op) && !isUsed.get(id)) m[id].type = {};
+  });
+}
+
 Id lowerAtomic(Builder& b, Id id, Ids place, Requirements& needs) {
   Module& m = b.m;
   const Inst& inst = m[id];
   bool isRaw = place.size() == 2;
-  Id declared = inst.op == Op::AtomicStore ? m.typeOf(inst.operand(3)) : inst.type;
+  Id declared = storedType(m, inst.operand(0));
   uint32_t width = bitWidth(m, declared);
   if (width < 32 || inst.op > Op::AtomicXor || (isFloat(m, declared) && !isRaw))
     refuse(m, id, isFloat(m, declared) ? "a floating-point atomic" : "an atomic of under 32 bits");
@@ -107,13 +120,14 @@ Id lowerAtomic(Builder& b, Id id, Ids place, Requirements& needs) {
 
   std::vector<Id> operands = place.copy();
   for (Id value : atomicValues(b, inst, type)) operands.push_back(value);
-  Id original = operands.emplace_back(b.variable(type, inst.name ? inst.name : m.strings.intern("original")));
+  if (inst.type || inst.op == Op::AtomicStore)
+    operands.push_back(b.variable(type, inst.name ? inst.name : m.strings.intern("original")));
   std::string_view name = interlockedName(inst.op);
-  b.intrinsic(isRaw ? fmt::format("$0.Interlocked{}{}($1, $2, $3{})", name, width == 64 ? "64" : "",
-                                  operands.size() > 4 ? ", $4" : "")
+  b.intrinsic(isRaw ? fmt::format("$0.Interlocked{}{}($1, $2{})", name, width == 64 ? "64" : "",
+                                  std::array{"", ", $3", ", $3, $4"}[operands.size() - 3])
                     : fmt::format("Interlocked{}($*)", name),
               {}, operands, inst.op);
-  return inst.op == Op::AtomicStore ? erased(m, id) : b.bitcast(declared, b.load(original));
+  return inst.type ? b.bitcast(inst.type, b.load(operands.back())) : erased(m, id);
 }
 
 // A wave runs in step, so only a wait for the workgroup needs a sync.

@@ -12,8 +12,22 @@
 #include "emit/lower/expansions.h"
 #include "emit/lower/globals.h"
 #include "emit/lower/instructions.h"
+#include "ir/analysis/call_graph.h"
 
 namespace sheen {
+namespace {
+
+// No function can return an array, and a storage image would lose `globallycoherent` as an argument.
+bool mustInline(const Module& m, Id call) {
+  auto isStorageImage = [&](Id argument) {
+    Id type = innermostElement(m, isPointer(m, m.typeOf(argument)) ? storedType(m, argument) : m.typeOf(argument));
+    return m[type].op == Op::TypeImage && imageType(m, type).storage;
+  };
+  Ids arguments = callArguments(m[call]);
+  return isArray(m, m.typeOf(call)) || std::any_of(arguments.begin(), arguments.end(), isStorageImage);
+}
+
+}  // namespace
 
 std::string emitHlsl(Module& m, uint32_t version) {
   using namespace hlsl;
@@ -21,18 +35,21 @@ std::string emitHlsl(Module& m, uint32_t version) {
 
   checkExecutionModes(m, needs);
   refusePhysicalPointers(m);
-  exitAfterDiscards(m);                                                   // `discard` keeps running
-  simplifyCalls(m, [&](Id call) { return isArray(m, m.typeOf(call)); });  // `inout` copies; no array is returned
-  expandMatrixInverses(m);                                                // there is no inverse()
-  moveCoherenceToVariables(m);                                            // `globallycoherent` qualifies declarations
-  markNonUniformIndices(m);                                               // NonUniformResourceIndex goes on the index
-  ImageLowering images(m, needs);                                         // textures and samplers are apart
-  StageInterface stage = buildStageInterface(m, needs);                   // inputs and outputs have semantics
-  Padding padding = lowerBuffers(m, needs);                               // a cbuffer has packing rules of its own
+  exitAfterDiscards(m);                                            // `discard` keeps running
+  simplifyCalls(m, [&](Id call) { return mustInline(m, call); });  // `inout` copies
+  expandMatrixInverses(m);                                         // there is no inverse()
+  moveCoherenceToVariables(m);                                     // `globallycoherent` qualifies declarations
+  markNonUniformIndices(m);                                        // NonUniformResourceIndex goes on the index
+  dropUnusedAtomicResults(m);                                      // they are out parameters
+  ImageLowering images(m, needs);                                  // textures and samplers are apart
+  StageInterface stage = buildStageInterface(m, needs);            // inputs and outputs have semantics
+  Padding padding = lowerBuffers(m, needs);                        // a cbuffer has packing rules of its own
   lowerInstructions(
       m, [&](Builder& b, Id id) { return isImageOp(m[id].op) ? images.lower(b, id) : lowerOperation(b, id, needs); });
-  nameConstantAggregates(m);  // braces can only initialise
+  constructInVariables(m);    // braces can only initialise
+  nameConstantAggregates(m);  // likewise
   nameZeroArrays(m);          // likewise
+  dropImplicitSplats(m);      // a scalar widens by itself
 
   Structure structure = restructure(m);
   refuseEndlessLoops(m, structure);

@@ -14,6 +14,13 @@ using Kind = ImageAccess::Kind;
 Id asSigned(Builder& b, Id value) { return b.convert(withScalar(b.m, b.m.typeOf(value), intType(b.m)), value); }
 Id asFloat(Builder& b, Id value) { return b.convert(withScalar(b.m, b.m.typeOf(value), floatType(b.m)), value); }
 
+// For an argument that few readers would know by its position.
+Id labelled(Builder& b, std::string_view name, Id value) {
+  Id variable = b.variable(b.m.typeOf(value), b.m.strings.intern(name));
+  b.store(variable, value);
+  return b.load(variable);
+}
+
 Id textureOf(const Module& m, Id handle) { return m[handle].op == Op::SampledImage ? m[handle].operand(0) : handle; }
 Id elementType(Module& m, const ImageType& image) { return vectorType(m, image.texel, channelCount(image)); }
 
@@ -134,7 +141,7 @@ Id ImageLowering::lowerSample(Builder& b, Id id, const ImageAccess& access) {
   }
   call.addOffset(access);
   if (access.minLod || (access.sparse && !access.lod && !isLevelZero))
-    call.add(access.minLod ? asFloat(b, access.minLod) : floatConstant(m, 0));
+    call.add(labelled(b, "minLod", access.minLod ? asFloat(b, access.minLod) : floatConstant(m, 0)));
 
   if (isInteger(m, access.image.texel)) needs_.needModel(67, id, "sampling an integer texture");
   if (access.offset && !isImmediateOffset(m, access.offset))

@@ -1,6 +1,5 @@
 #include "emit/hlsl/operations.h"
 
-#include "emit/hlsl/aggregates.h"
 #include "emit/lower/arithmetic.h"
 #include "emit/lower/barriers.h"
 #include "emit/lower/composites.h"
@@ -23,6 +22,36 @@ bool lacksDoubleForm(Op op) {
                                       Normalize,   Cross,     FaceForward, Reflect, Refract,    Determinant, Step,
                                       SmoothStep,  FMix,      IsNan,       IsInf,   Dot};
   return contains(kSingleOnly, op);
+}
+
+bool widensScalars(Op op) {
+  using enum Op;
+  switch (op) {
+    case FAdd:
+    case FSub:
+    case FMul:
+    case FDiv:
+    case IAdd:
+    case ISub:
+    case IMul:
+    case UDiv:
+    case SDiv:
+    case UMod:
+    case BitwiseAnd:
+    case BitwiseOr:
+    case BitwiseXor:
+    case FMin:
+    case FMax:
+    case FClamp:
+    case NMin:
+    case NMax:
+    case NClamp:
+    case FMix:
+    case Pow:
+    case Step:
+    case SmoothStep: return true;
+    default: return false;
+  }
 }
 
 // An input that is not interpolated is an array over the vertices, which HLSL reads through a function.
@@ -148,8 +177,8 @@ Id lowerByOp(Builder& b, Id id, Requirements& needs) {
     case Op::IsHelperInvocationEXT: needs.needModel(66, id, "IsHelperLane()"); return {};
     case Op::ControlBarrier:
     case Op::MemoryBarrier: return lowerBarrier(b, id);
-    case Op::ExtInst:  // such as a debug printf, which by its definition changes no result
-      return m.nameOf(inst.operand(0)).starts_with("NonSemantic.") ? erased(m, id) : Id{};
+    case Op::ExtInst:  // a non-semantic one, such as a debug printf, by its definition changes no result
+      return m.nameOf(inst.operand(0)).starts_with("NonSemantic.") ? erased(m, id) : expandTrinaryMinMax(b, id);
     default: break;
   }
   if (isAtomic(inst.op)) return lowerAtomic(b, id, {inst.operand(0)}, needs);
@@ -165,10 +194,10 @@ Id lowerOperation(Builder& b, Id id, Requirements& needs) {
   const Inst& inst = m[id];
   switch (inst.op) {
     case Op::Load: return lowerLoad(b, id);
-    case Op::CompositeConstruct: return constructInVariable(b, id);
     case Op::AccessChain: return inst.operandCount() == 1 ? inst.operand(0) : Id{};
     case Op::Store:
     case Op::Variable:
+    case Op::CompositeConstruct:
     case Op::CompositeExtract:
     case Op::VectorShuffle:
     case Op::FunctionCall:
@@ -182,6 +211,24 @@ Id lowerOperation(Builder& b, Id id, Requirements& needs) {
     needs.needModel(66, id, "a derivative in a compute shader");
   }
   return lowerByOp(b, id, needs);
+}
+
+void dropImplicitSplats(Module& m) {
+  auto scalarIn = [&](Id value) {
+    const Inst& inst = m[value];
+    bool isSplat = inst.op == Op::Splat || (inst.op == Op::ConstantComposite && uniformBits(m, value));
+    return isSplat && !inst.name ? inst.operand(0) : Id{};
+  };
+  forEachInstruction(m, [&](Id id) {
+    if (!widensScalars(m[id].op)) return;
+    std::span<Id> operands = m[id].operands();
+    // Something must still say how wide the result is.
+    if (std::all_of(operands.begin(), operands.end(), [&](Id operand) { return bool(scalarIn(operand)); }))
+      operands = operands.subspan(1);
+    for (Id& operand : operands) {
+      if (Id scalar = scalarIn(operand)) operand = scalar;
+    }
+  });
 }
 
 }  // namespace sheen::hlsl

@@ -9,6 +9,9 @@ namespace sheen::hlsl {
 // Everything but image instructions. It hands on to those below.
 Id lowerOperation(Builder& b, Id id, Requirements& needs);
 
+// A pass, for when nothing will look at types again: `v + (float3)1.0f` becomes `v + 1.0f`.
+void dropImplicitSplats(Module& m);
+
 // bits.cpp
 Id lowerBitcast(Builder& b, Id id);
 Id lowerBitQuery(Builder& b, Id id);
@@ -17,6 +20,8 @@ Id lowerBitQuery(Builder& b, Id id);
 Id callLibrary(Builder& b, Id id, Requirements& needs);
 
 // cooperation.cpp
+// A pass: takes the type from each atomic whose result is not used.
+void dropUnusedAtomicResults(Module& m);
 // `place` is the address, or a byte address buffer and an offset.
 Id lowerAtomic(Builder& b, Id id, Ids place, Requirements& needs);
 Id lowerBarrier(Builder& b, Id id);

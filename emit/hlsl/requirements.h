@@ -22,6 +22,8 @@ class Requirements {
     feature_ = feature;
   }
 
+  bool wasAskedFor(uint32_t model) const { return requested_ >= model; }
+
   void needFlag(std::string_view flag) {
     if (!contains(flags_, flag)) flags_.push_back(flag);
   }

@@ -82,6 +82,10 @@ class InterfaceBuilder {
   StageInterface build() {
     StageIo io = flattenStageIo(m);
     dropUnusedBuiltIns(io);
+    runsPerSample_ = std::any_of(io.inputs.begin(), io.inputs.end(), [&](Id input) { return shadesSamples(input); });
+    // Stages link by register, so what the vertex stage does not give comes last.
+    std::stable_partition(io.inputs.begin(), io.inputs.end(),
+                          [&](Id input) { return builtInOf(m, input) != PrimitiveId; });
     for (Id input : io.inputs) builtInOf(m, input) ? addBuiltInInput(input) : addVarying(stage_.inputs, input);
     for (Id output : io.outputs) builtInOf(m, output) ? addBuiltInOutput(output) : addVarying(stage_.outputs, output);
     if (hasPrivates_) localisePrivateGlobals(m);
@@ -98,6 +102,11 @@ class InterfaceBuilder {
     std::erase_if(io.inputs, isUnused);
     std::erase_if(io.outputs, isUnused);
     removeGlobals(m, isUnused);
+  }
+
+  bool shadesSamples(Id input) const {
+    std::optional<BuiltIn> builtIn = builtInOf(m, input);
+    return builtIn == SampleId || builtIn == SamplePosition || hasDecoration(m, input, Decoration::Sample);
   }
 
   void addVarying(std::vector<Field>& fields, Id variable) {
@@ -162,6 +171,10 @@ class InterfaceBuilder {
   }
 
   Id readHostValue(Builder& b, HostValue which) {
+    if (needs_.wasAskedFor(68) && which == HostValue::BaseVertex)
+      return b.load(addField(StorageClass::Input, intType(m), "baseVertex", "SV_StartVertexLocation"));
+    if (needs_.wasAskedFor(68) && which == HostValue::BaseInstance)
+      return b.load(addField(StorageClass::Input, uintType(m), "baseInstance", "SV_StartInstanceLocation"));
     if (!hostValues_) {
       Id number = uintType(m);
       Id all[] = {newMember(m, intType(m), "baseVertex"), newMember(m, number, "baseInstance"),
@@ -204,6 +217,19 @@ class InterfaceBuilder {
     return fields;
   }
 
+  // SV_Position has w in place of its reciprocal, and stays at the pixel's centre unless it is told otherwise.
+  Id fragCoord(Builder& b, Id position) {
+    if (runsPerSample_) decorate(m, m[position].operand(0), Decoration::Sample);
+    return b.concatenate({b.slice(position, 0, 3), b.apply(Op::FDiv, {floatConstant(m, 1), b.extract(position, 3)})});
+  }
+
+  // SV_Coverage is the whole pixel's, even where an invocation shades one sample.
+  Id coverage(Builder& b, Id ofPixel) {
+    if (!runsPerSample_) return ofPixel;
+    Id ownBit = b.apply(Op::ShiftLeftLogical, {uintConstant(m, 1), readSystemValue(b, SampleId, uintType(m))});
+    return b.apply(Op::BitwiseAnd, {ofPixel, ownBit});
+  }
+
   Id computeInput(Builder& b, Id variable, const SystemValue& value) {
     Id type = storedType(m, variable);
     auto own = [&] { return readSystemValue(b, value.builtIn, systemType(value.builtIn, type)); };
@@ -218,18 +244,14 @@ class InterfaceBuilder {
       case BaseInstance: return readHostValue(b, HostValue::BaseInstance);
       case DrawIndex: return readHostValue(b, HostValue::DrawIndex);
       case NumWorkgroups: return readHostValue(b, HostValue::WorkgroupCount);
-      case FragCoord: {
-        Id position = own();
-
-        return b.concatenate(
-            {b.slice(position, 0, 3), b.apply(Op::FDiv, {floatConstant(m, 1), b.extract(position, 3)})});
-      }
+      case FragCoord: return fragCoord(b, own());
       case SamplePosition:  // HLSL's is from the pixel's centre
         return b.intrinsic("GetRenderTargetSamplePosition($0) + 0.5f", type,
                            {readSystemValue(b, SampleId, uintType(m))});
       case SampleMask:
-        return b.generate(
-            type, [&](uint32_t i) { return b.convert(partType(m, type), i == 0 ? own() : uintConstant(m, 0)); });
+        return b.generate(type, [&](uint32_t i) {
+          return b.convert(partType(m, type), i == 0 ? coverage(b, own()) : uintConstant(m, 0));
+        });
       case ClipDistance:
       case CullDistance: {
         std::vector<Id> fields = distanceFields(variable, value, StorageClass::Input);
@@ -326,6 +348,7 @@ class InterfaceBuilder {
   StageInterface stage_;
   Id hostValues_;
   uint64_t distances_ = 0;
+  bool runsPerSample_ = false;
   bool hasPrivates_ = false;
   bool hasSecondSource_ = false;
 };

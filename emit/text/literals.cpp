@@ -72,11 +72,11 @@ void Printer::literal(Id scalarType, uint64_t bits, Precedence context) {
 
 void Printer::zero(Id type) {
   if (isScalar(m, type)) return literal(type, 0);
-  if (!isVector(m, type) && !isMatrix(m, type)) return zeroAggregate(type);
+  bool splatsByCast = syntax_.spellings[Op::Splat].text != "$T($0)";
+  if (splatsByCast || (!isVector(m, type) && !isMatrix(m, type))) return zeroAggregate(type);
   typeName(type);
   out << '(';
-  for (uint32_t i = 0;
-       i < (isVector(m, type) && syntax_.spellings[Op::Splat].text == "$T($0)" ? 1 : partCount(m, type)); ++i) {
+  for (uint32_t i = 0; i < (isVector(m, type) ? 1 : partCount(m, type)); ++i) {
     if (i > 0) out << ", ";
     zero(partType(m, type));
   }

@@ -25,7 +25,8 @@ class Printer {
   virtual void typeName(Id type) = 0;
   // A struct or array value. Its parts are printed with list().
   virtual void aggregate(Id type, Ids parts) = 0;
-  // A zero of a struct or array type, which is asked for only where hasZero() or the IR has one.
+  // A zero of a struct or array type, which is asked for only where hasZero() or the IR has one. A language that
+  // splats with a cast is asked for vectors and matrices too.
   virtual void zeroAggregate(Id type) = 0;
   virtual void parameter(Id parameter) = 0;
 

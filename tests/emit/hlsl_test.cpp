@@ -9,7 +9,7 @@ namespace {
 
 using spv::ExecutionModel;
 
-// Unjudged: for refusals, and for what glslang's HLSL parser does not know.
+// Unjudged, for refusals.
 std::string translate(const std::string& name, const std::string& source, std::string_view target = "hlsl") {
   return compile(name, "#version 460\n" + source, target);
 }
@@ -146,6 +146,49 @@ TEST_CASE("HLSL: built-ins keep their meaning") {
                  "output.clipDistance1 = clipDistance[4]"});
 }
 
+TEST_CASE("HLSL: shader model 6.8 needs no base vertex or instance from the host") {
+  std::string hlsl =
+      translate("a.vert", "void main() { gl_Position = vec4(gl_VertexIndex, gl_BaseInstance, 0, 1); }", "hlsl-6.8");
+  CHECK(judgeHlsl(hlsl, ExecutionModel::Vertex) == "");
+  checkMentions(hlsl, {"int(input.vertexIndex) + input.baseVertex", "SV_StartInstanceLocation"});
+  CHECK(!mentions(hlsl, "HostValues"));
+}
+
+TEST_CASE("HLSL: a shader that runs for each sample sees that sample's position and coverage") {
+  std::string head = "layout(location = 0) out vec4 colour; void main() { colour = gl_FragCoord * gl_SampleMaskIn[0]";
+  checkMentions(fromFragment(head + " * gl_SampleID; }"),
+                {"sample float4 fragCoord : SV_Position", "input.sampleMask & (1u << input.sampleId)"});
+  CHECK(!mentions(fromFragment(head + "; }"), "sample "));
+}
+
+TEST_CASE("HLSL: the primitive id comes after what the vertex stage gives") {
+  checkMentions(fromFragment("layout(location = 0) out vec4 c; void main() { c = gl_FragCoord * gl_PrimitiveID; }"),
+                {"SV_Position;\n    uint primitiveId : SV_PrimitiveID;"});
+}
+
+TEST_CASE("HLSL: a block of per-vertex inputs is read at each vertex") {
+  checkMentions(fromFragment(R"(
+    #extension GL_EXT_fragment_shader_barycentric : require
+    layout(location = 1) pervertexEXT in Corner { vec2 uv; float weights[2]; } corners[3];
+    layout(location = 0) out vec2 colour;
+    void main() { colour = corners[2].uv * corners[1].weights[1] * gl_BaryCoordEXT.x; })"),
+                {"nointerpolation float corners_weights_1 : TEXCOORD3",
+                 "GetAttributeAtVertex(input.corners_uv, 2) * GetAttributeAtVertex(input.corners_weights_1, 1)"});
+}
+
+TEST_CASE("HLSL: what a person would leave out is left out") {
+  std::string hlsl = fromCompute(R"(
+    struct Body { vec3 place; float mass; };
+    layout(binding = 0) buffer Data { uint count; vec3 result; Body bodies[]; };
+    void main() {
+      Body body = bodies[1];
+      result = clamp(body.place + 1, 2, 3) / body.mass;
+      atomicAdd(count, 1);
+    })");
+  checkMentions(hlsl, {" + 1.0f, 2.0f, 3.0f) / ", "Data.InterlockedAdd(0u, 1u);"});
+  CHECK(!mentions(hlsl, "Body"));
+}
+
 TEST_CASE("HLSL: stage variables are flattened to one for each location, in order") {
   checkMentions(fromFragment(R"(
     layout(location = 4, component = 2) in vec2 second;
@@ -209,7 +252,7 @@ TEST_CASE("HLSL: operations whose namesakes mean something else are written out"
 }
 
 TEST_CASE("HLSL: a fragment interlock orders the writable resources") {
-  checkMentions(translate("a.frag", R"(
+  checkMentions(fromFragment(R"(
     #extension GL_ARB_fragment_shader_interlock : require
     layout(pixel_interlock_ordered) in;
     layout(binding = 0) buffer Counter { uint count; };
