@@ -7,9 +7,26 @@
 #include "tests/support/glslang.h"
 
 namespace sheen::test {
+namespace {
+
+void checkVariants(const std::string& name, const std::string& input, const Reference& reference,
+                   const RunOptions& options) {
+  using enum Target::Language;
+  REQUIRE_MESSAGE(isVaried(reference.workload, reference.outputs), name, " writes nothing, or one value everywhere");
+  for (const Variant& variant : variantsOf(name, input, {Spirv, Glsl, Hlsl})) {
+    if (variant.language == Hlsl && options.hlslNeedsDxc && !variant.usesDxc) continue;
+    Verdict verdict = runVariant(variant, reference);
+    CHECK_MESSAGE(verdict.complaint.empty(), variant.describe(), ": ", verdict.complaint, "\n", verdict.text);
+  }
+}
+
+}  // namespace
+
+void checkModuleRuns(const std::string& name, const std::string& bytes, const RunOptions& options) {
+  checkVariants(name, bytes, Reference(peers::wordsOf(bytes), options.workload), options);
+}
 
 void checkRuns(const std::string& name, const std::string& source, const RunOptions& options) {
-  using enum Target::Language;
   bool isOwnReference = options.reference.empty();
   GlslangResult original = runGlslang(isOwnReference ? source : options.reference,
                                       {.language = isOwnReference ? languageFromFileName(name) : SourceLanguage::Glsl,
@@ -22,17 +39,9 @@ void checkRuns(const std::string& name, const std::string& source, const RunOpti
   REQUIRE(original.complaint == "");
   Words words = peers::wordsOf(original.spirv);
   Reference reference(words, options.workload);
-  REQUIRE_MESSAGE(isVaried(reference.workload, reference.outputs), name, " writes nothing, or one value everywhere");
-
-  auto checkVariants = [&](const std::string& inputName, const std::string& input) {
-    for (const Variant& variant : variantsOf(inputName, input, {Spirv, Glsl, Hlsl})) {
-      if (variant.language == Hlsl && options.hlslNeedsDxc && !variant.usesDxc) continue;
-      Verdict verdict = runVariant(variant, reference);
-      CHECK_MESSAGE(verdict.complaint.empty(), variant.describe(), ": ", verdict.complaint, "\n", verdict.text);
-    }
-  };
-  checkVariants(name, source);
-  if (isOwnReference) checkVariants(name + ".opt.spv", peers::bytesOf(peers::runSpirvOpt(words).value()));
+  checkVariants(name, source, reference, options);
+  if (isOwnReference)
+    checkVariants(name + ".opt.spv", peers::bytesOf(peers::runSpirvOpt(words).value()), reference, options);
 }
 
 }  // namespace sheen::test

@@ -22,4 +22,7 @@ struct RunOptions {
 // name gives the stage, fragment or compute, and the language.
 void checkRuns(const std::string& name, const std::string& source, const RunOptions& options = {});
 
+// The same for a SPIR-V module, for what no source gives.
+void checkModuleRuns(const std::string& name, const std::string& bytes, const RunOptions& options = {});
+
 }  // namespace sheen::test

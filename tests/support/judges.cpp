@@ -19,6 +19,14 @@ spv_target_env vulkanFor(uint32_t spirvVersion) {
   }
 }
 
+bool hasArrayOfRawBuffers(const std::string& hlsl) {
+  constexpr std::string_view kType = "ByteAddressBuffer ";
+  for (size_t at = hlsl.find(kType); at != std::string::npos; at = hlsl.find(kType, at + 1)) {
+    if (hlsl.find('[', at) < hlsl.find(':', at)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::string judgeSpirv(std::string_view bytes) {
@@ -40,10 +48,19 @@ std::string judgeGlsl(const std::string& source, spv::ExecutionModel stage) {
 }
 
 bool isBeyondGlslang(const std::string& hlsl) {
-  constexpr std::string_view kUnknownToGlslang[] = {"EvaluateAttribute", "asdouble("};
+  constexpr std::string_view kUnknownToGlslang[] = {"EvaluateAttribute",
+                                                    "GetRenderTargetSamplePosition",
+                                                    "NonUniformResourceIndex",
+                                                    "RasterizerOrdered",
+                                                    "SV_StencilRef",
+                                                    "asdouble(",
+                                                    "int64_t",
+                                                    ", minLod)",
+                                                    ", status)"};  // the last two end a texture call
   std::vector<std::string> arguments = dxcArgumentsOf(hlsl);
   return std::none_of(arguments.begin(), arguments.end(),
                       [](const std::string& word) { return word.ends_with("s_6_0"); }) ||
+         hasArrayOfRawBuffers(hlsl) ||
          std::any_of(std::begin(kUnknownToGlslang), std::end(kUnknownToGlslang),
                      [&](std::string_view feature) { return hlsl.find(feature) != std::string::npos; });
 }
