@@ -21,12 +21,19 @@ struct Place {
   Id column;                           // chosen from a transposed matrix, where it is no one place
 };
 
-Id componentPlace(Builder& b, Id vectorAddress, Id index) {
+Id componentPlace(Builder& b, Id vectorAddress, Id index, bool needsAddress) {
   Module& m = b.m;
-  Id vector = storedType(m, vectorAddress);
-  Id type = pointerType(m, storageAt(m, vectorAddress), partType(m, vector));
-  bool isIndexable = isPackedVector(m, vector) && storageAt(m, vectorAddress) != StorageClass::StorageBuffer;
-  return b.intrinsic(isIndexable ? "$0[$1]" : "(($T)&$0)[$1]", type, {vectorAddress, index});
+  Id type = pointerType(m, storageAt(m, vectorAddress), partType(m, storedType(m, vectorAddress)));
+  return b.intrinsic(needsAddress ? "(($T)&$0)[$1]" : "$0[$1]", type, {vectorAddress, index});
+}
+
+// After its block, if it has no name: `Lights` gives `lights`.
+void nameAfterBlock(Module& m, Id variable, Id block) {
+  if (m[variable].name || !m[block].name) return;
+  std::string name(m.nameOf(block));
+  size_t capitals = std::min(name.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ"), name.size());
+  for (char& letter : std::span(name).first(capitals)) letter += 'a' - 'A';
+  m[variable].name = m.strings.intern(name);
 }
 
 class BufferLowering {
@@ -68,6 +75,7 @@ class BufferLowering {
       failAt(m, variable, "an array of arrays of buffers cannot be written in MSL");
     if (appliesThroughout(m, variable, spv::Decoration::NonWritable))
       decorate(m, variable, spv::Decoration::NonWritable);
+    nameAfterBlock(m, variable, block);
     const StoredType& stored = types_.of(block);
     m[variable].type =
         pointerType(m, storageAt(m, variable), type == block ? stored.type : withElement(m, type, stored.type));
@@ -123,8 +131,8 @@ class BufferLowering {
     if (whole.column) return partOf(storedPart(whole, index), whole.column);
     if (whole.stored->isTransposed) return {whole.address, whole.stored, index};
     if (!isVector(m, whole.stored->logical)) return storedPart(whole, index);
-    bool needsAddress = isVolatile_ || isPackedVector(m, whole.stored->type);
-    return {needsAddress ? componentPlace(b, whole.address, index) : b.chain(whole.address, {index})};
+    if (!isVolatile_ && !isPackedVector(m, whole.stored->type)) return {b.chain(whole.address, {index})};
+    return {componentPlace(b, whole.address, index, isVolatile_ || m[access_].op != Op::Load)};
   }
 
   bool isOneAccess(const Place& place, Id type) const {
@@ -255,7 +263,7 @@ bool isVectorComponent(const Module& m, Id address) {
 Id addressable(Builder& b, Id address) {
   if (!isVectorComponent(b.m, address)) return address;
   Ids chain = b.m[address].operands();
-  return componentPlace(b, b.chain(chain[0], chain.subspan(1, chain.size() - 2)), chain.back());
+  return componentPlace(b, b.chain(chain[0], chain.subspan(1, chain.size() - 2)), chain.back(), true);
 }
 
 }  // namespace sheen::msl

@@ -40,19 +40,20 @@ std::string emitMsl(Module& m, uint32_t version) {
   moveCoherenceToVariables(m);
   lowerPhysicalPointers(m);
   msl::BufferSizes sizes = msl::lowerBuffers(m);  // there are no offsets or strides to declare
+  msl::OperationLowering lowerOperation(m, stage, prelude);
   lowerInstructions(m, [&](Builder& b, Id id) {
-    return msl::isImageOp(m[id].op) ? msl::lowerImageOp(b, id, textures, stage, prelude)
-                                    : msl::lowerOperation(b, id, stage, prelude);
+    return msl::isImageOp(m[id].op) ? msl::lowerImageOp(b, id, textures, stage, prelude) : lowerOperation(b, id);
   });
   stage.returnOutputs();
 
-  msl::Interface interface { stage, textures, msl::PassedGlobals(m, stage) };  // there are no global variables
-  interface.slots =
-      msl::assignSlots(m, interface.globals.of(entryFunction(m, m.entryPoints[0])), sizes, stage.drawIndex);
+  std::vector<Id> declared = m.globals;
+  msl::PassedGlobals globals(m, stage);  // there are no global variables
+  std::vector<msl::Slot> slots =
+      msl::assignSlots(m, declared, globals.of(entryFunction(m, m.entryPoints[0])), sizes, stage.drawIndex);
   nameConstantAggregates(m);  // a table is printed once
 
   Structure structure = restructure(m);
-  return msl::MslPrinter(m, structure, interface, prelude).print(version);
+  return msl::MslPrinter(m, structure, {stage, textures, globals, slots}, prelude).print(version);
 }
 
 }  // namespace sheen

@@ -6,8 +6,10 @@
 #include "emit/lower/barriers.h"
 #include "emit/lower/expansions.h"
 #include "emit/msl/buffers.h"
+#include "ir/control.h"
 #include "ir/edit/rewrite.h"
 #include "ir/error.h"
+#include "ir/scalars.h"
 
 namespace sheen::msl {
 namespace {
@@ -30,6 +32,26 @@ Id computeIn32Bits(Builder& b, Id id) {
   Id scalar = isFloat(m, inst.type) ? floatType(m) : integerType(m, 32, isSigned(m, inst.type));
   convertOperands(b, id, 0, scalar);
   return b.convert(inst.type, b.apply(inst.op, inst.operands()));
+}
+
+// The step of a `for` loop, by a small constant.
+bool isLoopStep(const Module& m, const Inst& inst, const IdMap<bool>& continueBlocks) {
+  constexpr int64_t kLongestStep = 256;
+  Id step = inst.operands().back();
+  if (!continueBlocks.get(inst.parent) || inst.op == IMul || m[step].op != Constant) return false;
+  int64_t length = scalars::signExtend(constantBits(m, step), bitWidth(m, inst.type));
+  return length >= -kLongestStep && length <= kLongestStep;
+}
+
+// Signed integers wrap in SPIR-V. In C++ a scalar that overflows is undefined, and hashes overflow on purpose.
+Id wrapOnOverflow(Builder& b, Id id, const IdMap<bool>& continueBlocks) {
+  Module& m = b.m;
+  const Inst& inst = m[id];
+  if (bitWidth(m, inst.type) < 32) return computeIn32Bits(b, id);
+  if (!isSigned(m, inst.type) || isVector(m, inst.type) || isLoopStep(m, inst, continueBlocks)) return {};
+  Id type = withSignedness(m, inst.type, false);
+  return b.bitcast(inst.type, inst.op == SNegate ? b.intrinsic("-$0", type, {b.bitcast(type, inst.operand(0))})
+                                                 : b.make(inst.op, type, inst.operands()));
 }
 
 // Metal has no `precise`. A fused multiply-add that is not optimised cannot be contracted or reassociated.
@@ -84,6 +106,16 @@ Id lowerStore(Builder& b, Id id) {
   return {};
 }
 
+// `?:` cannot choose between objects in two address spaces, so the arms are copies.
+Id lowerSelect(Builder& b, Id id) {
+  Module& m = b.m;
+  Inst& inst = m[id];
+  if (isVector(m, m.typeOf(inst.operand(0)))) return b.intrinsic("select($2, $1, $0)", inst.type, inst.operands());
+  if (!isAggregate(m, inst.type) && !isMatrix(m, inst.type)) return {};
+  for (Id& arm : inst.operands().subspan(1)) arm = b.intrinsic("$T($0)", inst.type, {arm});
+  return {};
+}
+
 Id lowerArithmetic(Builder& b, Id id, Prelude& prelude) {
   Module& m = b.m;
   const Inst& inst = m[id];
@@ -98,11 +130,7 @@ Id lowerArithmetic(Builder& b, Id id, Prelude& prelude) {
     case ShiftRightArithmetic:
       if (isVector(m, inst.type)) convertOperands(b, id, 1, scalarOf(m, inst.type));
       [[fallthrough]];
-    case SNegate:
     case Not:
-    case IAdd:
-    case ISub:
-    case IMul:
     case UDiv:
     case SDiv:
     case UMod:
@@ -155,18 +183,31 @@ Id lowerArithmetic(Builder& b, Id id, Prelude& prelude) {
 
 }  // namespace
 
-Id lowerOperation(Builder& b, Id id, Stage& stage, Prelude& prelude) {
+OperationLowering::OperationLowering(const Module& m, Stage& stage, Prelude& prelude)
+    : stage_(stage), prelude_(prelude) {
+  if (!m.mayHave(Loop)) return;
+  for (Id function : m.functions) {
+    for (Id block : m.children(function)) {
+      if (const Inst& exit = m[terminatorOf(m, block)]; exit.op == Loop) continueBlocks_[continueOf(exit)] = true;
+    }
+  }
+}
+
+Id OperationLowering::operator()(Builder& b, Id id) {
   Module& m = b.m;
   const Inst& inst = m[id];
   switch (inst.op) {
-    case Load: return storageAt(m, inst.operand(0)) == StorageClass::Input ? stage.lowerRead(b, id) : Id{};
+    case AccessChain:
+    case Load: return storageAt(m, inst.operand(0)) == StorageClass::Input ? stage_.lowerRead(b, id) : Id{};
     case InterpolateAtCentroid:
     case InterpolateAtSample:
-    case InterpolateAtOffset: return stage.lowerRead(b, id);
+    case InterpolateAtOffset: return stage_.lowerRead(b, id);
     case Store: return lowerStore(b, id);
-    case Select:
-      if (!isVector(m, m.typeOf(inst.operand(0)))) return {};
-      return b.intrinsic("select($2, $1, $0)", inst.type, inst.operands());
+    case Select: return lowerSelect(b, id);
+    case SNegate:
+    case IAdd:
+    case ISub:
+    case IMul: return wrapOnOverflow(b, id, continueBlocks_);
     case Bitcast: return lowerBitcast(b, id);
     case ConvertPtrToU: return b.convert(inst.type, b.bitcast(integerType(m, 64, false), inst.operand(0)));
     case ConvertUToPtr: return b.bitcast(inst.type, b.convert(integerType(m, 64, false), inst.operand(0)));
@@ -176,19 +217,20 @@ Id lowerOperation(Builder& b, Id id, Stage& stage, Prelude& prelude) {
         failAt(m, id, "variable pointers cannot be written as text");
       return {};
     case ControlBarrier:
-    case MemoryBarrier: return lowerBarrier(b, id, prelude);
-    case DemoteToHelperInvocation: prelude.require(23, "demoting to a helper invocation"); return {};
-    case IsHelperInvocationEXT: prelude.require(23, "asking for helper invocations"); return {};
+    case MemoryBarrier: return lowerBarrier(b, id, prelude_);
+    case DemoteToHelperInvocation: prelude_.require(23, "demoting to a helper invocation"); return {};
+    case IsHelperInvocationEXT: prelude_.require(23, "asking for helper invocations"); return {};
     case BeginInvocationInterlockEXT:  // the resources are in a raster order group instead
     case EndInvocationInterlockEXT: return erased(m, id);
-    case ExtInst: return m.nameOf(inst.operand(0)).starts_with("NonSemantic.") ? erased(m, id) : Id{};
+    case ExtInst:
+      return m.nameOf(inst.operand(0)).starts_with("NonSemantic.") ? erased(m, id) : expandTrinaryMinMax(b, id);
     case Intrinsic: return {};
     default: break;
   }
-  if (isAtomic(inst.op)) return lowerAtomic(b, id, prelude);
+  if (isAtomic(inst.op)) return lowerAtomic(b, id, prelude_);
   if (inst.op >= GroupNonUniformElect && inst.op <= GroupNonUniformQuadSwap)
-    return lowerSubgroupOperation(b, id, stage, prelude);
-  return traits(inst.op).signature ? lowerArithmetic(b, id, prelude) : lowerRayQuery(b, id, prelude);
+    return lowerSubgroupOperation(b, id, stage_, prelude_);
+  return traits(inst.op).signature ? lowerArithmetic(b, id, prelude_) : lowerRayQuery(b, id, prelude_);
 }
 
 }  // namespace sheen::msl

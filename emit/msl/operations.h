@@ -5,7 +5,17 @@
 
 namespace sheen::msl {
 
-Id lowerOperation(Builder& b, Id id, Stage& stage, Prelude& prelude);
+// Takes every op but those on images.
+class OperationLowering {
+ public:
+  OperationLowering(const Module& m, Stage& stage, Prelude& prelude);
+  Id operator()(Builder& b, Id id);
+
+ private:
+  Stage& stage_;
+  Prelude& prelude_;
+  IdMap<bool> continueBlocks_;
+};
 
 // cooperation.cpp
 Id lowerAtomic(Builder& b, Id id, Prelude& prelude);

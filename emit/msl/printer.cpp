@@ -66,6 +66,11 @@ void MslPrinter::typeName(Id type) {
       if (isPointer(m, pointee(m, type))) out << ' ' << addressSpace(storageOf(m, type));
       out << '*';
       return;
+    case Op::TypeRuntimeArray:  // behind a pointer
+      out << "array<";
+      typeName(partType(m, type));
+      out << ", 1>";
+      return;
     case Op::TypeArray:  // unlike a C array, this is a value
       out << "array<";
       typeName(partType(m, type));
@@ -179,8 +184,9 @@ void MslPrinter::heading(uint32_t version) {
   out << "// Metal Shading Language " << version / 10 << '.' << version % 10 << '\n';
   for (std::string_view separator = "// Threads per threadgroup: "; Id size : workgroupSize(m, entryPoint_)) {
     out << std::exchange(separator, ", ");
-    m[size].op == Op::Constant ? void(out << m[size].literal(0)) : expression(size);
-    if (m[size].op == Op::SpecConstant) out << " (by default " << m[size].literal(0) << ')';
+    bool isNumber = m[size].op == Op::Constant || m[size].op == Op::SpecConstant;
+    isNumber ? void(out << m[size].literal(0)) : expression(size);
+    if (auto specId = decorationValue(m, size, spv::Decoration::SpecId)) out << " (or constant " << *specId << ')';
   }
   if (!workgroupSize(m, entryPoint_).empty()) out << '\n';
   for (const Slot& slot : interface_.slots) {

@@ -10,8 +10,8 @@ namespace sheen::msl {
 struct Interface {
   const Stage& stage;
   const Textures& textures;
-  PassedGlobals globals;
-  std::vector<Slot> slots;
+  const PassedGlobals& globals;
+  const std::vector<Slot>& slots;
 };
 
 class MslPrinter final : public Printer {
@@ -48,7 +48,7 @@ class MslPrinter final : public Printer {
   void localGlobal(Id variable);
   bool isBufferArray(Id variable) const;
 
-  const Interface& interface_;
+  Interface interface_;
   const Stage& stage_;
   Prelude& prelude_;
   Id entryPoint_;

@@ -18,30 +18,31 @@ constexpr uint32_t kDrawIndexSlot = 28;
 
 std::optional<Table> tableOf(const Module& m, Id variable) {
   if (isBuffer(m, variable)) return Table::Buffer;
-  if (storageAt(m, variable) != spv::StorageClass::UniformConstant) {
-    return std::nullopt;
-  }
   switch (m[innermostElement(m, storedType(m, variable))].op) {
     case Op::TypeImage: return Table::Texture;
     case Op::TypeSampler: return Table::Sampler;
     case Op::TypeAccelerationStructureKHR: return Table::Buffer;
-    default: failAt(m, variable, "the uniform '{}' outside a block cannot be written in MSL", m.nameOf(variable));
+    default: return std::nullopt;
   }
 }
 
-uint32_t slotCount(const Module& m, Id variable) {
+// The kind of resource array that this is, if it is one that has no slots.
+std::string_view unplaceableKind(const Module& m, Id variable) {
   Id type = storedType(m, variable);
-  if (!isArray(m, type)) return 1;
-  auto refuse = [&](std::string_view kind) {
-    failAt(m, variable, "the {} resource array '{}' cannot be written in MSL", kind, m.nameOf(variable));
-  };
-  if (m[type].op == Op::TypeRuntimeArray) refuse("unbounded");
-  if (isArray(m, partType(m, type))) refuse("nested");
-  if (m[partType(m, type)].op == Op::TypeAccelerationStructureKHR) refuse("ray tracing");
-  Id length = m[type].operand(1);
-  if (m[length].op != Op::Constant && (m[length].op != Op::SpecConstant || isBuffer(m, variable)))
-    refuse("specialised");
-  return m[length].literal(0);
+  if (!isArray(m, type)) return {};
+  if (m[type].op == Op::TypeRuntimeArray) return "unbounded";
+  if (isArray(m, partType(m, type))) return "nested";
+  if (m[partType(m, type)].op == Op::TypeAccelerationStructureKHR) return "ray tracing";
+  Op length = m[m[type].operand(1)].op;
+  return length == Op::Constant || (length == Op::SpecConstant && !isBuffer(m, variable)) ? "" : "specialised";
+}
+
+Slot firstChoice(const Module& m, Id variable, Table table) {
+  Id type = storedType(m, variable);
+  bool isPushed = storageAt(m, variable) == spv::StorageClass::PushConstant;
+  return {variable, table,
+          isPushed ? kPushConstantSlot : decorationValue(m, variable, spv::Decoration::Binding).value_or(0),
+          m[type].op == Op::TypeArray ? m[m[type].operand(1)].literal(0) : 1};
 }
 
 class Occupancy {
@@ -71,19 +72,32 @@ class Occupancy {
   Bits taken_;
 };
 
-// Where the first choices leave no gap that is wide enough, all are packed from 0.
-void place(const Module& m, std::span<Slot> slots) {
-  Table table = slots[0].table;
-  std::vector<Slot> wanted(slots.begin(), slots.end());
+// Where the first choices leave no gap that is wide enough, all are packed from 0. Gives none if they do not fit.
+std::optional<std::vector<Slot>> place(const std::vector<Slot>& wanted, Table table) {
+  std::vector<Slot> slots = wanted;
   Occupancy occupancy(table);
   for (Slot& slot : slots) slot.isMoved = !occupancy.take(slot.index, slot.count);
-  if (std::ranges::all_of(slots, [&](Slot& slot) { return !slot.isMoved || occupancy.takeLowest(slot); })) return;
-  std::ranges::copy(wanted, slots.begin());
+  if (std::ranges::all_of(slots, [&](Slot& slot) { return !slot.isMoved || occupancy.takeLowest(slot); })) return slots;
+  slots = wanted;
   occupancy = Occupancy(table);
-  for (Slot& slot : slots) {
-    if (!occupancy.takeLowest(slot))
-      failAt(m, slot.variable, "more than {} {}s cannot be written in MSL", kTableSizes[size_t(table)], nameOf(table));
-  }
+  if (std::ranges::all_of(slots, [&](Slot& slot) { return occupancy.takeLowest(slot); })) return slots;
+  return std::nullopt;
+}
+
+// Gives those that are used.
+std::vector<Slot> placeTable(const Module& m, std::vector<Slot> wanted, Table table, const IdMap<bool>& isUsed) {
+  auto isUnused = [&](const Slot& slot) { return !isUsed.get(slot.variable); };
+  std::ranges::stable_sort(wanted, {}, [&](const Slot& slot) {
+    return std::pair(decorationValue(m, slot.variable, spv::Decoration::DescriptorSet).value_or(~0U), slot.index);
+  });
+  std::optional<std::vector<Slot>> slots = place(wanted, table);
+  if (!slots && std::erase_if(wanted, isUnused) > 0) slots = place(wanted, table);
+  if (!slots)
+    failAt(m, wanted.back().variable, "more than {} {}s cannot be written in MSL", kTableSizes[size_t(table)],
+           nameOf(table));
+  std::erase_if(*slots, isUnused);
+  std::ranges::sort(*slots, {}, &Slot::index);
+  return std::move(*slots);
 }
 
 }  // namespace
@@ -113,25 +127,27 @@ PassedGlobals::PassedGlobals(Module& m, const Stage& stage) : ranges_(m.idBound(
   removeGlobals(m, [&](Id global) { return m[global].op == Op::Variable && !lastTaker[global]; });
 }
 
-std::vector<Slot> assignSlots(Module& m, Ids used, const BufferSizes& sizes, Id drawIndex) {
-  std::vector<Slot> slots;
-  for (Id variable : used) {
+std::vector<Slot> assignSlots(Module& m, Ids declared, Ids used, const BufferSizes& sizes, Id drawIndex) {
+  IdMap<bool> isUsed;
+  for (Id variable : used) isUsed[variable] = true;
+  std::array<std::vector<Slot>, 3> tables;
+  for (Id variable : declared) {
+    if (m[variable].op != Op::Variable) continue;
     std::optional<Table> table = tableOf(m, variable);
-    if (!table) continue;
-    uint32_t index = decorationValue(m, variable, spv::Decoration::Binding).value_or(0);
-    if (storageAt(m, variable) == spv::StorageClass::PushConstant) index = kPushConstantSlot;
-    if (variable == sizes.table) index = kBufferSizesSlot;
-    if (variable == drawIndex) index = kDrawIndexSlot;
-    slots.push_back({variable, *table, index, variable == sizes.table ? 1 : slotCount(m, variable)});
+    if (variable == sizes.table || variable == drawIndex) {
+      tables[0].push_back({variable, Table::Buffer, variable == drawIndex ? kDrawIndexSlot : kBufferSizesSlot});
+    } else if (table && unplaceableKind(m, variable).empty()) {
+      tables[size_t(*table)].push_back(firstChoice(m, variable, *table));
+    } else if (table && isUsed.get(variable)) {
+      failAt(m, variable, "the {} resource array '{}' cannot be written in MSL", unplaceableKind(m, variable),
+             m.nameOf(variable));
+    } else if (storageAt(m, variable) == spv::StorageClass::UniformConstant && isUsed.get(variable)) {
+      failAt(m, variable, "the uniform '{}' outside a block cannot be written in MSL", m.nameOf(variable));
+    }
   }
-  std::ranges::stable_sort(slots, {}, [&](const Slot& slot) {
-    return std::tuple(slot.table, decorationValue(m, slot.variable, spv::Decoration::DescriptorSet).value_or(~0U),
-                      slot.index);
-  });
-  for (Table table : {Table::Buffer, Table::Texture, Table::Sampler}) {
-    auto range = std::ranges::equal_range(slots, table, {}, &Slot::table);
-    if (!range.empty()) place(m, {range.begin(), range.end()});
-  }
+  std::vector<Slot> slots;
+  for (size_t i = 0; i < tables.size(); ++i)
+    std::ranges::copy(placeTable(m, std::move(tables[i]), Table(i), isUsed), std::back_inserter(slots));
   for (Id query : sizes.queries) {
     Id& buffer = m[query].operands()[1];
     buffer = intConstant(m, int32_t(std::ranges::find(slots, buffer, &Slot::variable)->index));

@@ -34,6 +34,7 @@ std::string_view nameOf(Table table);
 // Places the resources among `used`, by table and index. Each gets the index of its binding; push constants ask for
 // buffer 30, buffer sizes for 29 and the draw index for 28. In order of set and binding, one whose index is taken or
 // out of range then gets the lowest that is free.
-std::vector<Slot> assignSlots(Module& m, Ids used, const BufferSizes& sizes, Id drawIndex);
+// The others among `declared` keep their places too, if all fit, so that optimising moves nothing.
+std::vector<Slot> assignSlots(Module& m, Ids declared, Ids used, const BufferSizes& sizes, Id drawIndex);
 
 }  // namespace sheen::msl

@@ -2,6 +2,7 @@
 
 #include "emit/lower/composites.h"
 #include "emit/lower/expansions.h"
+#include "emit/lower/pointers.h"
 #include "emit/lower/stage_io.h"
 #include "ir/analysis/memory.h"
 #include "ir/control.h"
@@ -165,7 +166,7 @@ void Stage::addVarying(Block& block, Id variable) {
   addField(block, variable, std::move(attributes));
 }
 
-// `candidate` is the module's own variable, which serves if its type is Metal's.
+// `candidate` is the module's own variable, which takes Metal's type if it has that shape.
 Id Stage::parameterFor(BuiltIn kind, Id candidate) {
   for (const Field& parameter : parameters) {
     BuiltIn known = builtInOf(m, parameter.variable).value_or(kind);
@@ -178,7 +179,9 @@ Id Stage::parameterFor(BuiltIn kind, Id candidate) {
     failAt(m, candidate, "the built-in {} in a vertex shader cannot be written in MSL", spv::nameOf(kind));
   prelude_.require(row.version, spv::nameOf(kind));
   Id type = typeOf(m, row);
-  Id variable = candidate && storedType(m, candidate) == type ? candidate : newGlobal(m, StorageClass::Input, type, {});
+  bool serves = candidate && withScalar(m, storedType(m, candidate), scalarOf(m, type)) == type;
+  Id variable = serves ? candidate : newGlobal(m, StorageClass::Input, type, {});
+  m[variable].type = pointerType(m, StorageClass::Input, type);
   if (!m[variable].name) m[variable].name = nameOf(m, row);
   decorate(m, variable, Decoration::BuiltIn, uint32_t(kind));
   parameters.push_back({variable, std::string(row.attributes)});
@@ -208,7 +211,8 @@ Id Stage::computeInput(Builder& b, Id variable, BuiltIn kind) {
   auto samplePosition = [&] { return b.intrinsic("get_sample_position($0)", pair, {builtIn(b, BuiltIn::SampleId)}); };
   switch (kind) {
     case BuiltIn::SamplePosition: return samplePosition();
-    case BuiltIn::DeviceIndex: return zeroConstant(m, type);  // Metal has no device groups
+    case BuiltIn::DeviceIndex:  // Metal has no device groups, and its fragments are one pixel each
+    case BuiltIn::ShadingRateKHR: return zeroConstant(m, type);
     case BuiltIn::DrawIndex:
       if (!drawIndex) drawIndex = newGlobal(m, StorageClass::Uniform, uintType(m), m.strings.intern("draw_index"));
       return b.load(drawIndex);
@@ -309,6 +313,8 @@ Id Stage::lowerRead(Builder& b, Id id) {
   const Inst& inst = m[id];
   Id input = rootOf(m, inst.operand(0));
   if (builtInOf(m, input) == BuiltIn::HelperInvocation) return b.emit(Op::IsHelperInvocationEXT, inst.type);
+  if (builtInOf(m, input)) return followRetypedVariable(b, id);
+  if (inst.op == Op::AccessChain) return {};
   if (!isInterpolant(input)) return inst.op == Op::Load ? Id{} : b.load(inst.operand(0));
 
   auto interpolate = [&](std::string_view spelling, Ids operands) {

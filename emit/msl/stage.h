@@ -30,7 +30,7 @@ class Stage {
 
   // The value of a built-in input that Metal has, whether or not the module declares it.
   Id builtIn(Builder& b, spv::BuiltIn kind);
-  // For lowerInstructions(): a Load or InterpolateAt* of an Input.
+  // For lowerInstructions(): a Load, AccessChain or InterpolateAt* of an Input.
   Id lowerRead(Builder& b, Id id);
   // An input that some InterpolateAt* reads has a type of its own.
   bool isInterpolant(Id variable) const { return interpolants_.get(variable); }

@@ -24,6 +24,9 @@ constexpr std::string_view kReserved =
     "gradient3d gradientcube imageblock int8_t int16_t int32_t int64_t interpolant interpolation intptr_t level "
     "lod_clamp matrix max_anisotropy mem_flags mesh metal min_lod_clamp mip_filter packed_vec precise ptrdiff_t "
     "raytracing sampler simd size_t uint8_t uint16_t uint32_t uint64_t uintptr_t uniform vec "
+    "bool_constant command_buffer compute_command conditional conditional_t declval enable_if enable_if_t false_type "
+    "is_same mag_filter make_signed make_unsigned min_filter numeric_limits r_address render_command s_address "
+    "sparse_color t_address true_type vertex_value visible_function_table "
     // Its functions
     "abs absdiff acos acosh addsat all any as_type asin asinh atan atan2 atanh ceil clamp clz copysign cos cosh cospi "
     "cross ctz determinant dfdx dfdy discard_fragment distance distance_squared divide dot exp exp10 exp2 extract_bits "
