@@ -1,12 +1,14 @@
 // The vertex, fragment and compute files of the corpus, which its README describes.
 #include <doctest/doctest.h>
 
+#include <regex>
 #include <spirv-tools/libspirv.hpp>
 #include <sstream>
 
 #include "bench/peers.h"
 #include "tests/support/environment.h"
 #include "tests/support/glslang.h"
+#include "tests/support/msl_judge.h"
 #include "tests/support/parallel.h"
 #include "tests/support/sweep.h"
 
@@ -69,11 +71,19 @@ std::string compileWithGlslang(const CorpusFile& file) {
 // Many of these files are there to test what some language cannot express.
 bool never(Target::Language /*language*/) { return false; }
 
+std::string moduleOf(const CorpusFile& file) { return file.isAssembly() ? assemble(file) : compileWithGlslang(file); }
+
 Findings sweepModule(const CorpusFile& file) {
-  return sweep({.name = file.path,
-                .bytes = file.isAssembly() ? assemble(file) : compileWithGlslang(file),
-                .stage = file.stage,
-                .mustReach = never});
+  return sweep({.name = file.path, .bytes = moduleOf(file), .stage = file.stage, .mustReach = never});
+}
+
+Findings judgePeersMsl(const CorpusFile& file) {
+  // Headers that the judge has no need of, and the one qualifier of methods that clang cannot parse.
+  static const std::regex kLeftOut(R"(#include <(simd/simd.h|metal_atomic)>| threadgroup(?=\n))");
+  peers::Words words = peers::wordsOf(moduleOf(file));
+  if (!peers::peerCompiles(words, Target::Language::Msl)) return {{"refused by SPIRV-Cross"}};
+  std::string msl = peers::runSpirvCross(words, Target::Language::Msl).value();
+  return {{judgeMsl(std::regex_replace(msl, kLeftOut, "")).empty() ? "accepted" : "rejected"}};
 }
 
 Findings sweepSource(const CorpusFile& file) {
@@ -97,6 +107,12 @@ TEST_CASE("corpus: SPIR-V goes to valid SPIR-V, and to text that is accepted or 
   std::vector<CorpusFile> files = readManifest();
   REQUIRE(!files.empty());
   report("the corpus, from SPIR-V", mapInParallel(files, sweepModule));
+}
+
+// docs/msl.md says why the rest are rejected.
+TEST_CASE("corpus: the MSL judge accepts nine in ten of SPIRV-Cross's outputs" * doctest::skip(!hasCorpus())) {
+  Tally tally = report("SPIRV-Cross's MSL for the corpus", mapInParallel(readManifest(), judgePeersMsl));
+  CHECK(tally["accepted"] > 9 * tally["rejected"]);
 }
 
 TEST_CASE("corpus: source goes to valid SPIR-V" * doctest::skip(!hasCorpus())) {

@@ -25,14 +25,6 @@ std::string fromVertex(const std::string& source) { return judged("a.vert", Exec
 std::string fromFragment(const std::string& source) { return judged("a.frag", ExecutionModel::Fragment, source); }
 std::string fromCompute(const std::string& source) { return judged("a.comp", ExecutionModel::GLCompute, source); }
 
-void checkMentions(const std::string& text, std::initializer_list<std::string_view> parts) {
-  CAPTURE(text);
-  for (std::string_view part : parts) {
-    CAPTURE(part);
-    CHECK(mentions(text, part));
-  }
-}
-
 }  // namespace
 
 TEST_CASE("HLSL: a fragment shader reads as if written in it") {

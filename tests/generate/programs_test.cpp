@@ -23,7 +23,7 @@ bool fails(Variant variant, const std::string& source) {
 
 // Gives the first variant that fails, with the smallest program that it fails on.
 Finding check(const Statement& program, const std::string& name, const std::string& input, const Reference& reference) {
-  for (const Variant& variant : variantsOf(name, input, {Spirv, Glsl, Hlsl})) {
+  for (const Variant& variant : variantsOf(name, input, {Spirv, Glsl, Hlsl, Msl})) {
     Verdict verdict = runVariant(variant, reference);
     if (verdict.kind == Verdict::Kind::Same) continue;
     Statement smallest = shrink(program, [&](const std::string& text) { return fails(variant, text); });

@@ -1,5 +1,7 @@
 #include "tests/ir/ir_text.h"
 
+#include <doctest/doctest.h>
+
 #include <sstream>
 
 #include "ir/error.h"
@@ -41,6 +43,14 @@ size_t countOf(std::string_view text, std::string_view part) {
   size_t count = 0;
   for (size_t at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1)) ++count;
   return count;
+}
+
+void checkMentions(const std::string& text, std::initializer_list<std::string_view> parts) {
+  CAPTURE(text);
+  for (std::string_view part : parts) {
+    CAPTURE(part);
+    CHECK(mentions(text, part));
+  }
 }
 
 }  // namespace sheen::test

@@ -15,6 +15,8 @@ inline std::string printed(std::string_view ir) { return afterPasses("", ir); }
 std::string complaintAbout(std::string_view ir);
 
 inline bool mentions(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+// Fails the running test for each part that is missing.
+void checkMentions(const std::string& text, std::initializer_list<std::string_view> parts);
 size_t countOf(std::string_view text, std::string_view part);
 
 }  // namespace sheen::test

@@ -7,7 +7,7 @@ namespace sheen::test {
 namespace {
 
 // The statements call put() with each result. a, b and c are floats within 2 of zero; i, j, u and v have any bits.
-void checkStatements(const std::string& resultType, const std::string& statements, bool hlslNeedsDxc = false) {
+void checkStatements(const std::string& resultType, const std::string& statements, RunOptions options = {}) {
   std::string source = "#version 450\n#define Result " + resultType + R"(
     layout(local_size_x = 16) in;
     struct Arguments { vec4 a, b, c; ivec4 i, j; uvec4 u, v; };
@@ -20,8 +20,8 @@ void checkStatements(const std::string& resultType, const std::string& statement
       ivec4 i = inputs[id].i, j = inputs[id].j;
       uvec4 u = inputs[id].u, v = inputs[id].v;
   )" + statements + "}";
-  checkRuns("arithmetic.comp", source,
-            {.workload = {.floats = {-2, 2}, .integers = {INT32_MIN, INT32_MAX}}, .hlslNeedsDxc = hlslNeedsDxc});
+  options.workload = {.floats = {-2, 2}, .integers = {INT32_MIN, INT32_MAX}};
+  checkRuns("arithmetic.comp", source, options);
 }
 
 }  // namespace
@@ -40,12 +40,14 @@ TEST_CASE("run: rounding, clamping and blending") {
 TEST_CASE("run: trigonometry and exponentials") {
   checkStatements("vec4", R"(
     put(radians(a)); put(degrees(a)); put(sin(a)); put(cos(a)); put(tan(a * 0.7));
-    put(asin(a / 2)); put(acos(a / 2)); put(atan(a)); put(atan(a, b));
+    put(asin(a / 2) / 8); put(acos(a / 2) / 8); put(atan(a)); put(atan(a, b));
     put(sinh(a)); put(cosh(a)); put(tanh(a)); put(asinh(a)); put(acosh(abs(a) + 1)); put(atanh(a * 0.49));
     put(pow(abs(a), b)); put(exp(a)); put(log(abs(a))); put(exp2(a)); put(log2(abs(a)));
     put(sqrt(abs(a))); put(inversesqrt(abs(a)));
     ivec4 exponent;
     put(frexp(a * 100, exponent)); put(exponent); put(ldexp(a, (i & 15) - 8));)");
+  // lavapipe's are further from the C library's than the tolerance, which is why they are scaled down above.
+  checkStatements("vec4", "put(asin(a / 2)); put(acos(a / 2));", {.leavesOutMsl = true});
 }
 
 TEST_CASE("run: geometry, on vectors and on scalars") {
@@ -99,7 +101,7 @@ TEST_CASE("run: packing") {
     put(packUnorm4x8(a)); put(packSnorm4x8(a)); put(packUnorm2x16(a.xy)); put(packSnorm2x16(a.xy));
     put(packHalf2x16(floor(a.xy * 256) / 256));)");
   checkStatements("uvec4", "put(unpackDouble2x32(packDouble2x32(uvec2(u.x, 0x3ff00000u | v.x >> 12)) * 2).xyxy);",
-                  /*hlslNeedsDxc=*/true);
+                  {.hlslNeedsDxc = true, .leavesOutMsl = true});
 }
 
 TEST_CASE("run: unpacking") {

@@ -13,8 +13,9 @@ void checkVariants(const std::string& name, const std::string& input, const Refe
                    const RunOptions& options) {
   using enum Target::Language;
   REQUIRE_MESSAGE(isVaried(reference.workload, reference.outputs), name, " writes nothing, or one value everywhere");
-  for (const Variant& variant : variantsOf(name, input, {Spirv, Glsl, Hlsl})) {
+  for (const Variant& variant : variantsOf(name, input, {Spirv, Glsl, Hlsl, Msl})) {
     if (variant.language == Hlsl && options.hlslNeedsDxc && !variant.usesDxc) continue;
+    if (variant.language == Msl && options.leavesOutMsl) continue;
     Verdict verdict = runVariant(variant, reference);
     CHECK_MESSAGE(verdict.complaint.empty(), variant.describe(), ": ", verdict.complaint, "\n", verdict.text);
   }

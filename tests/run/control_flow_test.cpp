@@ -56,7 +56,8 @@ TEST_CASE("run: values made deep in loops are read after them") {
           cube = square * j + c;
           if (j > d) break;
         }
-        if (cube > 150 || ++i > 12) break;
+        if (cube > 150 || i >= 12) break;
+        ++i;
       }
       return ivec4(square, cube, i, square - cube);
     })");

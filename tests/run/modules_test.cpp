@@ -35,7 +35,8 @@ Findings runModule(const std::filesystem::path& path) {
     Reference reference = variedReference(peers::wordsOf(bytes));
     for (const Variant& variant : variantsOf(path, bytes, {Spirv, Glsl, Hlsl})) {
       Verdict verdict = runVariant(variant, reference);
-      constexpr const char* kOutcomes[] = {"same", "refused", "rejected", "different", "beyond glslang"};
+      constexpr const char* kOutcomes[] = {"same",      "refused",        "rejected",
+                                           "different", "beyond glslang", "only checked"};
       bool isFailure = verdict.kind == Verdict::Kind::Rejected || verdict.kind == Verdict::Kind::Different;
       findings.push_back({fmt::format("{}{}: {}", Target{variant.language}.name(),
                                       variant.usesDxc ? " through dxc" : "", kOutcomes[size_t(verdict.kind)]),

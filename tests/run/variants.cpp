@@ -5,9 +5,11 @@
 #include "tests/run/compare.h"
 #include "tests/run/execute.h"
 #include "tests/run/hlsl_host.h"
+#include "tests/run/msl_host.h"
 #include "tests/support/dxc.h"
 #include "tests/support/glslang.h"
 #include "tests/support/judges.h"
+#include "tests/support/msl_judge.h"
 
 namespace sheen::test {
 namespace {
@@ -19,6 +21,17 @@ Result<std::string> compile(const Variant& variant) {
       load(variant.name, variant.input, {.optimise = variant.optimise, .afterPass = verifyAfterPass});
   if (!shader.value) return {std::nullopt, shader.diagnostics};
   return emit(std::move(*shader.value), {variant.language});
+}
+
+Verdict verdictOn(const Outputs& outputs, const Reference& reference, const std::string& text) {
+  std::string difference = compareOutputs(reference.workload, reference.outputs, outputs);
+  return {difference.empty() ? Verdict::Kind::Same : Verdict::Kind::Different, difference, text};
+}
+
+Verdict runMsl(const std::string& msl, const Reference& reference) {
+  if (canExecuteMsl(msl, reference.workload)) return verdictOn(executeMsl(msl, reference.workload), reference, msl);
+  std::string complaint = judgeMsl(msl);
+  return {complaint.empty() ? Verdict::Kind::OnlyChecked : Verdict::Kind::Rejected, complaint, msl};
 }
 
 }  // namespace
@@ -47,6 +60,7 @@ Verdict runVariant(const Variant& variant, const Reference& reference) {
   Result<std::string> output = compile(variant);
   if (!output.value) return {Verdict::Kind::Refused, output.diagnostics.back().text()};
   std::string text = variant.language == Language::Spirv ? "" : *output.value;
+  if (variant.language == Language::Msl) return runMsl(text, reference);
   if (variant.language == Language::Hlsl && !variant.usesDxc && isBeyondGlslang(text))
     return {Verdict::Kind::NeedsDxc, "it is beyond glslang", text};
 
@@ -58,9 +72,7 @@ Verdict runVariant(const Variant& variant, const Reference& reference) {
   if (module.complaint.empty()) module.complaint = judgeSpirv(module.spirv);
   if (!module.complaint.empty()) return {Verdict::Kind::Rejected, module.complaint, text};
 
-  std::string difference =
-      compareOutputs(reference.workload, reference.outputs, execute(peers::wordsOf(module.spirv), workload));
-  return {difference.empty() ? Verdict::Kind::Same : Verdict::Kind::Different, difference, text};
+  return verdictOn(execute(peers::wordsOf(module.spirv), workload), reference, text);
 }
 
 }  // namespace sheen::test

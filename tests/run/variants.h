@@ -25,7 +25,7 @@ struct Variant {
 };
 
 struct Verdict {
-  enum class Kind : uint8_t { Same, Refused, Rejected, Different, NeedsDxc };
+  enum class Kind : uint8_t { Same, Refused, Rejected, Different, NeedsDxc, OnlyChecked };
 
   Kind kind = Kind::Same;
   std::string complaint;
@@ -36,7 +36,7 @@ struct Verdict {
 std::vector<Variant> variantsOf(const std::string& name, const std::string& input,
                                 const std::vector<Target::Language>& languages);
 
-// SPIR-V runs as it is, and text through glslang or dxc.
+// SPIR-V runs as it is, GLSL and HLSL through glslang or dxc, and MSL on the CPU if it can.
 Verdict runVariant(const Variant& variant, const Reference& reference);
 
 }  // namespace sheen::test

@@ -161,19 +161,21 @@ class WorkloadMaker : spirv_cross::Compiler {
   }
 
   // Marks the 32-bit floats of a value at `offset`. All else, padding too, is seeded and compared as integers.
-  void markFloats(std::vector<bool>& isFloat, uint32_t typeId, size_t offset, uint32_t matrixStride, bool isRowMajor) {
+  void markFloats(Resource& block, uint32_t typeId, size_t offset, uint32_t matrixStride, bool isRowMajor) {
+    std::vector<bool>& isFloat = block.isFloat;
     const SPIRType& type = get_type(typeId);
     if (!type.array.empty()) {
       size_t stride = get_decoration(typeId, khr::DecorationArrayStride);
       uint32_t length = outerLength(type) == 0 ? kRuntimeArrayLength : outerLength(type);
       if (length * stride > 1U << 24) throw CannotRun("a buffer of more than 16 MiB");
       for (uint32_t i = 0; i < length; ++i)
-        markFloats(isFloat, type.parent_type, offset + i * stride, matrixStride, isRowMajor);
+        markFloats(block, type.parent_type, offset + i * stride, matrixStride, isRowMajor);
       isFloat.resize(std::max(isFloat.size(), (offset + length * stride) / 4));
     } else if (type.basetype == SPIRType::Struct) {
       for (uint32_t i = 0; i < type.member_types.size(); ++i) {
-        markFloats(isFloat, type.member_types[i], offset + type_struct_member_offset(type, i),
-                   get_member_decoration(type.self, i, khr::DecorationMatrixStride),
+        bool holdsMatrices = has_member_decoration(type.self, i, khr::DecorationMatrixStride);
+        markFloats(block, type.member_types[i], offset + type_struct_member_offset(type, i),
+                   holdsMatrices ? type_struct_member_matrix_stride(type, i) : 0,
                    has_member_decoration(type.self, i, khr::DecorationRowMajor));
       }
     } else {
@@ -184,14 +186,17 @@ class WorkloadMaker : spirv_cross::Compiler {
         size_t at = offset + i / type.vecsize * columnStride + i % type.vecsize * rowStride;
         isFloat.resize(std::max(isFloat.size(), (at + size + 3) / 4));
         isFloat[at / 4] = type.basetype == SPIRType::Float;
+        block.isMember.resize(isFloat.size());
+        block.isMember[at / 4] = block.isMember[(at + size - 1) / 4] = true;
       }
     }
   }
 
   Resource block(const Variable& variable, VkDescriptorType descriptor) {
     Resource resource{.name = variable.name, .descriptor = descriptor};
-    markFloats(resource.isFloat, variable.base_type_id, 0, 0, false);
+    markFloats(resource, variable.base_type_id, 0, 0, false);
     resource.isFloat.resize(std::max<size_t>((resource.isFloat.size() + 3) / 4 * 4, 4));
+    resource.isMember.resize(resource.isFloat.size());
     return resource;
   }
 

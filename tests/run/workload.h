@@ -63,8 +63,9 @@ struct Resource {
   uint32_t writtenChannels = 4;  // of a colour attachment
   bool compares = false;         // a shadow texture or sampler
 
-  Words words;                // before the run
-  std::vector<bool> isFloat;  // for each word
+  Words words;                 // before the run
+  std::vector<bool> isFloat;   // for each word
+  std::vector<bool> isMember;  // for each word of a buffer: it is not padding
 
   bool isWritable() const {
     return use == Use::Colour || use == Use::Depth || descriptor == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ||

@@ -1,0 +1,93 @@
+// What only running MSL can show: that its buffers are laid out as the input's.
+#include <doctest/doctest.h>
+
+#include <regex>
+#include <spirv_cross/spirv_msl.hpp>
+
+#include "tests/compiler/compile.h"
+#include "tests/run/check_runs.h"
+#include "tests/run/compare.h"
+#include "tests/run/msl_host.h"
+#include "tests/run/variants.h"
+#include "tests/support/glslang.h"
+
+namespace sheen::test {
+namespace {
+
+constexpr const char* kParticles = R"(#version 450
+  layout(local_size_x = 8) in;
+  struct Particle { vec3 position; float mass; vec3 velocity; uint bits; };
+  layout(binding = 0) buffer Particles { Particle particles[]; };
+  layout(binding = 1) uniform World { layout(row_major) mat3 turn; float drag[3]; };
+  shared float masses[8];
+  void main() {
+    uint i = gl_GlobalInvocationID.x;
+    masses[i % 8] = particles[i].mass;
+    barrier();
+    particles[i].position += turn * normalize(particles[i].velocity) * drag[i % 3] * masses[7 - i % 8];
+    particles[i].bits = bitfieldReverse(particles[i].bits) + i;
+  })";
+
+Words particlesModule() {
+  return peers::wordsOf(runGlslang(kParticles, {.stage = spv::ExecutionModel::GLCompute}).spirv);
+}
+
+std::string differenceOnCpu(const std::string& msl) {
+  Reference reference(particlesModule(), {});
+  REQUIRE(canExecuteMsl(msl, reference.workload));
+  return compareOutputs(reference.workload, reference.outputs, executeMsl(msl, reference.workload));
+}
+
+// Every kind of member is read whole, by column and by component, and copied to a buffer with another layout.
+void checkLayouts(const std::string& from, const std::string& to) {
+  checkRuns("layouts.comp", R"(#version 450
+    #extension GL_EXT_scalar_block_layout : require
+    struct Tail { vec3 v; };
+    struct Inner { float a; vec3 b; vec2 c[2]; mat2 d; };
+    #define MEMBERS float f; vec3 v; float g; vec2 w; float scalars[3]; vec3 triples[2][2]; Tail tail; float h; \
+                    Inner inner[2]; mat2x3 m23; mat3x2 m32; mat3 m33[2]; ivec3 n; vec4 last;
+    layout(binding = 0, )" + from +
+                                R"() buffer From { MEMBERS } a;
+    layout(binding = 1, )" + to +
+                                R"() buffer To { MEMBERS } b;
+    layout(binding = 2) buffer Results { vec4 results[]; };
+    void main() {
+      if (gl_WorkGroupID.x != 0) return;
+      int i = a.n.x % 2, j = a.n.y % 3;
+      b.f = a.g; b.v = a.v.zxy; b.g = a.v[j]; b.w.y = a.w.x; b.h = a.h; b.last = a.last;
+      b.scalars = a.scalars; b.triples[i] = a.triples[1 - i]; b.triples[1 - i][i][j] = a.f;
+      b.tail = a.tail; b.inner[i] = a.inner[1]; b.inner[1 - i].d[i] = a.inner[0].c[i];
+      b.m23 = transpose(a.m32); b.m32[j] = a.m32[2 - j]; b.m32[(j + 1) % 3][i] = a.m23[i][j];
+      b.m33[i] = a.m33[0] * a.m33[1];
+      atomicAdd(b.n[j], a.n.z);
+      results[0] = vec4(a.m23 * a.w, a.inner[i].b.y);
+      results[1] = vec4(a.v * a.m33[i], results.length());
+    })");
+}
+
+}  // namespace
+
+TEST_CASE("run: SPIRV-Cross's MSL gives lavapipe's results on the CPU") {
+  spirv_cross::CompilerMSL peer(particlesModule());
+  peer.set_msl_options({.enable_decoration_binding = true});
+  std::string msl = std::regex_replace(peer.compile(), std::regex(R"(#include <simd/simd.h>| threadgroup(?=\n))"), "");
+  CHECK(differenceOnCpu("// Threads per threadgroup: 8, 1, 1\n" + msl) == "");
+}
+
+TEST_CASE("run: MSL with a member at the wrong offset, or without its barrier, gives other results") {
+  std::string msl = compile("particles.comp", kParticles, "msl");
+  CHECK(differenceOnCpu(msl) == "");
+  CHECK(differenceOnCpu(std::regex_replace(msl, std::regex("packed_float3 position"), "float3 position")) != "");
+  CHECK(differenceOnCpu(std::regex_replace(msl, std::regex("threadgroup_barrier.*"), "")) != "");
+}
+
+TEST_CASE("run: members keep their places between any two layouts") {
+  checkLayouts("std140", "std430, row_major");
+  checkLayouts("std140, row_major", "std430");
+  checkLayouts("std430, row_major", "std140");
+  checkLayouts("std430", "std140, row_major");
+  checkLayouts("scalar", "scalar, row_major");
+  checkLayouts("scalar, row_major", "scalar");
+}
+
+}  // namespace sheen::test
