@@ -178,6 +178,7 @@ Id lowerIntersectionQuery(Builder& b, Id id) {
 Id lowerOperation(Builder& b, Id id, Prelude& prelude) {
   Module& m = b.m;
   const Inst& inst = m[id];
+  if (inst.op == Op::AccessChain || inst.op == Op::VectorExtractDynamic) clampConstantIndices(m, id);
   switch (inst.op) {
     case Op::Load:
     case Op::Store:

@@ -100,6 +100,16 @@ Id accessByParts(Builder& b, Id access) {
   return erased(m, access);
 }
 
+void clampConstantIndices(Module& m, Id id) {
+  Inst& inst = m[id];
+  Id type = inst.op == Op::AccessChain ? storedType(m, inst.operand(0)) : m.typeOf(inst.operand(0));
+  for (Id& index : inst.operands().subspan(1)) {
+    uint32_t count = m[index].op == Op::Constant ? partCount(m, type) : 0;
+    if (count != 0 && constantBits(m, index) >= count) index = constantFromBits(m, m.typeOf(index), count - 1);
+    type = indexedType(m, type, index);
+  }
+}
+
 Id lowerVectorAssembly(Builder& b, Id id) {
   Module& m = b.m;
   const Inst& inst = m[id];

@@ -13,6 +13,10 @@ Id applyPerComponent(Builder& b, Id id);
 // A Load or Store as one for each part, for memory that a language cannot treat as a single value.
 Id accessByParts(Builder& b, Id access);
 
+// A constant index past the end is undefined if it runs, but in text it is an error even if it never does. This makes
+// it the last index, in an AccessChain or VectorExtractDynamic.
+void clampConstantIndices(Module& m, Id id);
+
 // Leaves constructors, Splats and swizzles of one vector: takes CompositeConstruct, VectorShuffle, and CompositeInsert
 // or VectorInsertDynamic on a vector.
 Id lowerVectorAssembly(Builder& b, Id id);
