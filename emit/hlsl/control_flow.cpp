@@ -2,6 +2,7 @@
 
 #include "emit/hlsl/requirements.h"
 #include "ir/analysis/call_graph.h"
+#include "ir/analysis/memory.h"
 #include "ir/builder.h"
 #include "ir/control.h"
 #include "ir/decorations.h"
@@ -26,6 +27,26 @@ bool leavesLoop(const Module& m, const Structure& structure, RegionId first, boo
   return false;
 }
 
+// The local variables that are used for anything but a whole load.
+IdMap<bool> findWrittenVariables(const Module& m) {
+  IdMap<bool> isWritten(m.idBound());
+  forEachInstruction(m, [&](Id id) {
+    if (m[id].op == Op::Load) return;
+    for (Id operand : m[id].operands()) isWritten[operand] = true;
+  });
+  return isWritten;
+}
+
+// Whether it compares constants with what was never set. That reads as zero, so DXC sees a constant condition.
+bool testsUnsetValue(const Module& m, const Inst& test, const IdMap<bool>& isWritten) {
+  auto isUnset = [&](Id id) {
+    return m[id].op == Op::Undef ||
+           (m[id].op == Op::Load && isLocalVariable(m, m[id].operand(0)) && !isWritten.get(m[id].operand(0)));
+  };
+  return traits(test.op).fold && std::ranges::any_of(test.operands(), isUnset) &&
+         std::ranges::all_of(test.operands(), [&](Id id) { return isUnset(id) || isConstant(m, id); });
+}
+
 }  // namespace
 
 void exitAfterDiscards(Module& m) {
@@ -45,9 +66,13 @@ void exitAfterDiscards(Module& m) {
 }
 
 void refuseEndlessLoops(const Module& m, const Structure& structure) {
+  if (!m.mayHave(Op::Loop)) return;
+  IdMap<bool> isWritten = findWrittenVariables(m);
   for (const Region& region : structure.regions) {
-    if (region.kind == Kind::Loop && !region.test && !leavesLoop(m, structure, region.body, true))
-      refuse(m, region.inst, "a loop that never ends");
+    if (region.kind != Kind::Loop) continue;
+    bool hasTest = region.test && !testsUnsetValue(m, m[m[region.test].operand(0)], isWritten);
+    if (hasTest || leavesLoop(m, structure, region.body, true)) continue;
+    refuse(m, region.inst, region.test ? "a loop that only an uninitialised value can end" : "a loop that never ends");
   }
 }
 

@@ -83,7 +83,7 @@ Id lowerReduction(Builder& b, Id id, const Reduction& reduction, Requirements& n
   std::string spelling = !isScan     ? fmt::format("WaveActive{}($0)", reduction.name)
                          : isBitwise ? fmt::format("WaveMultiPrefix{}($0, WaveActiveBallot(true))", reduction.name)
                                      : fmt::format("WavePrefix{}($0)", reduction.name);
-  Id result = b.intrinsic(spelling, type, {value}, inst.op);
+  Id result = b.intrinsic(spelling, type, {withOwnType(b, value)}, inst.op);
   if (operation == GroupOperation::InclusiveScan) result = b.apply(reduction.combine, {result, value});
   return b.convert(inst.type, result);
 }
@@ -119,7 +119,8 @@ Id lowerAtomic(Builder& b, Id id, Ids place, Requirements& needs) {
     refuse(m, id, "an atomic minimum or maximum with another signedness than its variable");
 
   std::vector<Id> operands = place.copy();
-  for (Id value : atomicValues(b, inst, type)) operands.push_back(value);
+  for (Id value : atomicValues(b, inst, type))
+    operands.push_back(signedness == Signedness::Signed ? withOwnType(b, value) : value);
   if (inst.type || inst.op == Op::AtomicStore)
     operands.push_back(b.variable(type, inst.name ? inst.name : m.strings.intern("original")));
   std::string_view name = interlockedName(inst.op);
@@ -152,11 +153,12 @@ Id lowerWaveOperation(Builder& b, Id id, Requirements& needs) {
   // The oldest extensions' instructions have no scope operand.
   size_t first = inst.op >= Op::SubgroupBallotKHR && inst.op <= Op::SubgroupReadInvocationKHR ? 0 : 1;
   auto call = [&](std::string_view spelling) {
-    return b.intrinsic(spelling, inst.type, inst.operands().subspan(first), Op::GroupNonUniformAll);
+    if (inst.operandCount() == first) return b.intrinsic(spelling, inst.type, {}, Op::GroupNonUniformAll);
+    return b.intrinsic(spelling, inst.type, {withOwnType(b, inst.operand(first))}, Op::GroupNonUniformAll);
   };
   auto argument = [&] { return b.convert(uintType(m), inst.operand(first + 1)); };
   auto readLane = [&](std::string_view spelling, Id lane) {
-    return b.intrinsic(spelling, inst.type, {inst.operand(first), lane}, Op::GroupNonUniformShuffle);
+    return b.intrinsic(spelling, inst.type, {withOwnType(b, inst.operand(first)), lane}, Op::GroupNonUniformShuffle);
   };
   auto shuffle = [&](Op op) { return readLane("WaveReadLaneAt($*)", b.apply(op, {laneIndex(b), argument()})); };
   switch (inst.op) {

@@ -5,6 +5,7 @@
 #include "emit/hlsl/execution_modes.h"
 #include "emit/hlsl/images.h"
 #include "emit/hlsl/operations.h"
+#include "emit/hlsl/overflow.h"
 #include "emit/hlsl/printer.h"
 #include "emit/hlsl/raw_buffers.h"
 #include "emit/lower/barriers.h"
@@ -35,20 +36,21 @@ std::string emitHlsl(Module& m, uint32_t version) {
 
   checkExecutionModes(m, needs);
   refusePhysicalPointers(m);
-  exitAfterDiscards(m);                                            // `discard` keeps running
-  simplifyCalls(m, [&](Id call) { return mustInline(m, call); });  // `inout` copies
-  expandMatrixInverses(m);                                         // there is no inverse()
-  moveCoherenceToVariables(m);                                     // `globallycoherent` qualifies declarations
-  markNonUniformIndices(m);                                        // NonUniformResourceIndex goes on the index
-  dropUnusedAtomicResults(m);                                      // they are out parameters
-  ImageLowering images(m, needs);                                  // textures and samplers are apart
-  StageInterface stage = buildStageInterface(m, needs);            // inputs and outputs have semantics
-  Padding padding = lowerBuffers(m, needs);                        // a cbuffer has packing rules of its own
+  exitAfterDiscards(m);  // `discard` keeps running
+  simplifyCalls(m, [&, all = needsInputsInMain(m)](Id call) { return all || mustInline(m, call); });  // `inout` copies
+  expandMatrixInverses(m);                               // there is no inverse()
+  moveCoherenceToVariables(m);                           // `globallycoherent` qualifies declarations
+  markNonUniformIndices(m);                              // NonUniformResourceIndex goes on the index
+  dropUnusedAtomicResults(m);                            // they are out parameters
+  ImageLowering images(m, needs);                        // textures and samplers are apart
+  StageInterface stage = buildStageInterface(m, needs);  // inputs and outputs have semantics
+  Padding padding = lowerBuffers(m, needs);              // a cbuffer has packing rules of its own
   lowerInstructions(
       m, [&](Builder& b, Id id) { return isImageOp(m[id].op) ? images.lower(b, id) : lowerOperation(b, id, needs); });
   constructInVariables(m);    // braces can only initialise
   nameConstantAggregates(m);  // likewise
   nameZeroArrays(m);          // likewise
+  wrapSignedArithmetic(m);    // signed overflow is undefined
   dropImplicitSplats(m);      // a scalar widens by itself
 
   Structure structure = restructure(m);

@@ -46,6 +46,25 @@ bool isImmediateOffset(Module& m, Id offset) {
   return true;
 }
 
+std::string eachComponent(std::string_view vector, uint32_t count) {
+  return fmt::format(fmt::runtime(std::array{"{0}", "{0}.x, {0}.y", "{0}.x, {0}.y, {0}.z"}[count - 1]), vector);
+}
+
+// No helper could take it: overloads cannot tell `unorm` from plain, and yet DXC wants a parameter to say which.
+Id measureStorageImage(Builder& b, const Inst& query, const ImageType& image) {
+  Module& m = b.m;
+  bool isFaces = image.dim == spv::Dim::Cube;
+  uint32_t count = isFaces ? 3 : sizeCount(image);
+  std::vector<Id> operands{query.operand(0), b.variable(vectorType(m, uintType(m), count), m.strings.intern("size"))};
+  if (image.multisampled) operands.push_back(b.variable(uintType(m), m.strings.intern("samples")));
+  b.intrinsic(fmt::format("$0.GetDimensions({}{})", eachComponent("$1", count), image.multisampled ? ", $2" : ""), {},
+              operands, Op::Modf);
+  Id result = b.load(query.op == Op::ImageQuerySamples ? operands.back() : operands[1]);
+  if (isFaces && image.arrayed)
+    result = b.concatenate({b.slice(result, 0, 2), b.apply(Op::UDiv, {b.extract(result, 2), uintConstant(m, 6)})});
+  return resize(b, query.type, result);
+}
+
 void readSubpassesAtPixel(Module& m) {
   auto isSubpass = [&](Id type) {
     return m[type].op == Op::TypeImage && imageType(m, type).dim == spv::Dim::SubpassData;
@@ -209,35 +228,31 @@ Id ImageLowering::lowerTexelAccess(Builder& b, Id id, const ImageAccess& access)
   return call.finish("Load", element, id, access);
 }
 
-// GetDimensions has only out parameters: the size, and then the number of levels or samples if there are any.
+// GetDimensions has only out parameters: the size, and then the number of levels or samples if there are any. A helper
+// makes it an expression.
 Id ImageLowering::lowerSizeQuery(Builder& b, Id id) {
   const Inst& inst = m[id];
   ImageType image = imageType(m, m.typeOf(inst.operand(0)));
-  bool isFaces = isWritable(image) && image.dim == spv::Dim::Cube;
-  bool hasLevels = !isWritable(image) && !image.multisampled && image.dim != spv::Dim::Buffer;
+  if (isWritable(image)) return measureStorageImage(b, inst, image);
+  bool hasLevels = !image.multisampled && image.dim != spv::Dim::Buffer;
   bool wantsSize = inst.op == Op::ImageQuerySize || inst.op == Op::ImageQuerySizeLod;
-  uint32_t count = isFaces ? 3 : sizeCount(image);
-  Id size = vectorType(m, uintType(m), count);
+  Id size = vectorType(m, uintType(m), sizeCount(image));
   std::string_view name = wantsSize ? "size" : hasLevels ? "levels" : "samples";
 
-  TextBuffer arguments;
-  if (hasLevels) arguments << (wantsSize ? "level, " : "0u, ");
-  for (uint32_t i = 0; i < count; ++i)
-    arguments << (i > 0 ? ", size" : "size") << (count > 1 ? std::array{".x", ".y", ".z"}[i] : "");
   bool hasCount = hasLevels || image.multisampled;
   needs_.helpers.require(fmt::format(
-      "{} sheen_{}({} image{}) {{\n    {} size;\n{}    image.GetDimensions({}{});\n    return {};\n}}\n",
+      "{} sheen_{}({} image{}) {{\n    {} size;\n{}    image.GetDimensions({}{}{});\n    return {};\n}}\n",
       wantsSize ? numericTypeName(m, size) : "uint", name, textureTypeName(m, image),
       wantsSize && hasLevels ? ", uint level" : "", numericTypeName(m, size), hasCount ? "    uint count;\n" : "",
-      arguments.view(), hasCount ? ", count" : "", wantsSize ? "size" : "count"));
+      !hasLevels  ? ""
+      : wantsSize ? "level, "
+                  : "0u, ",
+      eachComponent("size", sizeCount(image)), hasCount ? ", count" : "", wantsSize ? "size" : "count"));
 
   std::vector<Id> operands{inst.operand(0)};
   if (wantsSize && hasLevels)
     operands.push_back(inst.operandCount() > 1 ? b.convert(uintType(m), inst.operand(1)) : uintConstant(m, 0));
-  Id result = b.intrinsic(fmt::format("sheen_{}($*)", name), wantsSize ? size : uintType(m), operands);
-  if (isFaces && image.arrayed)
-    result = b.concatenate({b.slice(result, 0, 2), b.apply(Op::UDiv, {b.extract(result, 2), uintConstant(m, 6)})});
-  return resize(b, inst.type, result);
+  return resize(b, inst.type, b.intrinsic(fmt::format("sheen_{}($*)", name), wantsSize ? size : uintType(m), operands));
 }
 
 Id ImageLowering::lowerLodQuery(Builder& b, Id id) {

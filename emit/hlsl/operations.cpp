@@ -1,5 +1,6 @@
 #include "emit/hlsl/operations.h"
 
+#include "emit/hlsl/stage_interface.h"
 #include "emit/lower/arithmetic.h"
 #include "emit/lower/barriers.h"
 #include "emit/lower/composites.h"
@@ -54,22 +55,48 @@ bool widensScalars(Op op) {
   }
 }
 
+// In the two arms of `?:`, DXC merges two evaluations into one whose input it can no longer trace.
+Id pinned(Module& m, Id evaluation) {
+  m[evaluation].flags.add(Flag::Pinned);
+  return evaluation;
+}
+
 // An input that is not interpolated is an array over the vertices, which HLSL reads through a function.
 Id loadPerVertex(Builder& b, Id id) {
   Module& m = b.m;
   auto [root, indices] = accessPath(m, m[id].operand(0));
   if (indices.empty()) return accessByParts(b, id);
-  Id type = partType(m, storedType(m, root));
   auto atVertex = [&, variable = root](Id vertex) {
-    return b.intrinsic("GetAttributeAtVertex($*)", type, {variable, vertex});
+    return b.intrinsic("GetAttributeAtVertex($*)", partType(m, storedType(m, variable)), {variable, vertex});
   };
   Id vertex = indices[0];
-  Id value = atVertex(isConstant(m, vertex) ? vertex : intConstant(m, 0));
+  Id value = isConstant(m, vertex) ? atVertex(vertex) : pinned(m, atVertex(intConstant(m, 0)));
   for (uint32_t i = 1; i < 3 && !isConstant(m, vertex); ++i) {
     Id number = constantFromBits(m, m.typeOf(vertex), i);
-    value = b.select(b.compare(Op::IEqual, vertex, number), atVertex(number), value);
+    Id other = pinned(m, atVertex(number));
+    value = b.select(b.compare(Op::IEqual, vertex, number), other, value);
   }
   return indices.size() == 1 ? value : b.make(Op::VectorExtractDynamic, m.typeOf(id), {value, indices[1]});
+}
+
+// DXC cannot interpolate an input that is indexed at run time, so a copy is indexed.
+Id indexCopyOfInput(Builder& b, Id input, Id index) {
+  Module& m = b.m;
+  if (!interpolatesInputs(m) || !isGlobalVariable(m, input) || storageAt(m, input) != StorageClass::Input ||
+      isConstant(m, index))
+    return {};
+  Id copy = b.variable(storedType(m, input));
+  b.store(copy, b.load(input));
+  return b.load(b.chain(copy, {index}));
+}
+
+Id lowerIndexing(Builder& b, Id id) {
+  Module& m = b.m;
+  const Inst& inst = m[id];
+  if (inst.operandCount() == 1) return inst.operand(0);
+  clampConstantIndices(m, id);
+  bool isOfLoad = inst.op == Op::VectorExtractDynamic && m[inst.operand(0)].op == Op::Load;
+  return isOfLoad ? indexCopyOfInput(b, m[inst.operand(0)].operand(0), inst.operand(1)) : Id{};
 }
 
 // A cbuffer is not a value.
@@ -77,8 +104,10 @@ Id lowerLoad(Builder& b, Id id) {
   Module& m = b.m;
   Id address = m[id].operand(0);
   StorageClass storage = storageAt(m, address);
-  if (storage == StorageClass::Input)
-    return hasDecoration(m, rootOf(m, address), spv::Decoration::PerVertexKHR) ? loadPerVertex(b, id) : Id{};
+  if (storage == StorageClass::Input) {
+    if (hasDecoration(m, rootOf(m, address), spv::Decoration::PerVertexKHR)) return loadPerVertex(b, id);
+    return m[address].op == Op::AccessChain ? indexCopyOfInput(b, m[address].operand(0), m[address].operand(1)) : Id{};
+  }
   Id type = m.typeOf(id);
   if ((storage != StorageClass::Uniform && storage != StorageClass::PushConstant) || !isAggregate(m, type)) return {};
   Id block = innermostElement(m, storedType(m, rootOf(m, address)));
@@ -99,22 +128,18 @@ Id lowerSelect(Builder& b, Id id) {
   return applyPerComponent(b, id);
 }
 
-// Compilers differ on the type of a shift whose operands' types differ, or whose left is a bare literal.
+// Compilers differ on the type of a shift whose operands' types differ.
 Id lowerShift(Builder& b, Id id) {
-  Module& m = b.m;
-  std::span<Id> operands = m[id].operands();
-  Id type = m.typeOf(id);
-  operands[1] = b.convert(type, operands[1]);
-  if (isSigned(m, type) && (m[operands[0]].op == Op::Constant || m[operands[0]].op == Op::Select))
-    operands[0] = b.intrinsic("$T($0)", type, {operands[0]});
+  Id& count = b.m[id].operands()[1];
+  count = b.convert(b.m.typeOf(id), count);
   return {};
 }
 
 // Offsets are in sixteenths of a pixel, from -8 to 7.
 Id interpolateAtOffset(Builder& b, Id id) {
   const Inst& inst = b.m[id];
-  return b.intrinsic("EvaluateAttributeSnapped($0, clamp(int2(floor($1 * 16.0f)), -8, 7))", inst.type, inst.operands(),
-                     inst.op);
+  return pinned(b.m, b.intrinsic("EvaluateAttributeSnapped($0, clamp(int2(floor($1 * 16.0f)), -8, 7))", inst.type,
+                                 inst.operands(), inst.op));
 }
 
 Id expandFwidth(Builder& b, Id id) {
@@ -173,6 +198,8 @@ Id lowerByOp(Builder& b, Id id, Requirements& needs) {
     case Op::SUDotAccSat: return expandIntegerDot(b, id);
     case Op::FwidthFine:
     case Op::FwidthCoarse: return expandFwidth(b, id);
+    case Op::InterpolateAtCentroid:
+    case Op::InterpolateAtSample: pinned(m, id); return {};
     case Op::InterpolateAtOffset: return interpolateAtOffset(b, id);
     case Op::IsHelperInvocationEXT: needs.needModel(66, id, "IsHelperLane()"); return {};
     case Op::ControlBarrier:
@@ -194,16 +221,28 @@ Id lowerOperation(Builder& b, Id id, Requirements& needs) {
   const Inst& inst = m[id];
   switch (inst.op) {
     case Op::Load: return lowerLoad(b, id);
-    case Op::AccessChain: return inst.operandCount() == 1 ? inst.operand(0) : Id{};
+    case Op::AccessChain:
+    case Op::VectorExtractDynamic: return lowerIndexing(b, id);
     case Op::Store:
     case Op::Variable:
     case Op::CompositeConstruct:
     case Op::CompositeExtract:
     case Op::VectorShuffle:
     case Op::FunctionCall:
+    case Op::CopyObject:
     case Op::Intrinsic: return {};
+    case Op::SDiv:
+    case Op::UDiv:
+    case Op::SMod:
+    case Op::SRem:
+    case Op::UMod:
+    case Op::ConvertFToS:
+    case Op::ConvertFToU:
+      if (Id settled = settleUndefinedResult(b, id)) return settled;
+      break;
     default: break;
   }
+  typeLiteralOperands(b, id);
   if (inst.operandCount() > 0 && bitWidth(m, m.typeOf(inst.operand(0))) == 64 && lacksDoubleForm(inst.op))
     refuse(m, id, fmt::format("{} of a double", spv::nameOf(inst.op)));
   if (traits(inst.op).convergence == Convergence::Derivative &&

@@ -16,6 +16,14 @@ void dropImplicitSplats(Module& m);
 Id lowerBitcast(Builder& b, Id id);
 Id lowerBitQuery(Builder& b, Id id);
 
+// constants.cpp
+// To DXC `-7`, and `c ? -7 : 9`, are of no one type, and a call may take them for unsigned or 64-bit. This casts them.
+Id withOwnType(Builder& b, Id value);
+// The same for an instruction that has no other operand to take its type from.
+void typeLiteralOperands(Builder& b, Id id);
+// DXC folds a division by zero, or a conversion that is out of range, to a value that DXIL's validator rejects.
+Id settleUndefinedResult(Builder& b, Id id);
+
 // library.cpp: a call to a helper, if there is one for this op.
 Id callLibrary(Builder& b, Id id, Requirements& needs);
 

@@ -357,6 +357,15 @@ class InterfaceBuilder {
 
 StageInterface buildStageInterface(Module& m, Requirements& needs) { return InterfaceBuilder(m, needs).build(); }
 
+bool interpolatesInputs(const Module& m) {
+  return m.mayHaveAny({Op::InterpolateAtCentroid, Op::InterpolateAtSample, Op::InterpolateAtOffset});
+}
+
+bool needsInputsInMain(const Module& m) {
+  return interpolatesInputs(m) ||
+         std::ranges::any_of(m.globals, [&](Id global) { return hasDecoration(m, global, Decoration::PerVertexKHR); });
+}
+
 Id builtInInput(Module& m, BuiltIn builtIn, Id type) {
   for (Id global : m.globals) {
     if (builtInOf(m, global) == builtIn) return global;

@@ -23,6 +23,10 @@ struct StageInterface {
 // variable, converted at the start or the end of main. If there are outputs, main returns `output`.
 StageInterface buildStageInterface(Module& m, Requirements& needs);
 
+bool interpolatesInputs(const Module& m);
+// Only main's own parameter can be interpolated or read at a vertex, and not the copy that other functions see.
+bool needsInputsInMain(const Module& m);
+
 // The variable for a built-in input, made if the module has none.
 Id builtInInput(Module& m, spv::BuiltIn builtIn, Id type);
 

@@ -161,7 +161,7 @@ void Printer::store(const Inst& store) {
     return expression(value);
   }
   bool counts = (operation.op == Op::IAdd || operation.op == Op::ISub) && isScalar(m, operation.type);
-  if (counts && isNumber(m, operation.operand(1), 1)) {
+  if (counts && isNumber(m, operation.operand(1), 1) && left.type == m.typeOf(operation.operand(1))) {
     out << spelling.text << spelling.text;
     return;
   }

@@ -127,8 +127,8 @@ TEST_CASE("HLSL: registers that an array covers are not given out twice") {
 
 TEST_CASE("HLSL: built-ins keep their meaning") {
   checkMentions(fromVertex("void main() { gl_Position = vec4(gl_VertexIndex, gl_InstanceIndex, gl_DrawID, 1); }"),
-                {"cbuffer HostValues : register(b1, space32)", "int(input.vertexIndex) + host_baseVertex",
-                 "int(input.instanceIndex) + int(host_baseInstance)", "int(host_drawIndex)"});
+                {"cbuffer HostValues : register(b1, space32)", "int vertexIndex = input.vertexIndex + host_baseVertex",
+                 "int instanceIndex = input.instanceIndex + host_baseInstance", "int(host_drawIndex)"});
   checkMentions(fromFragment("layout(location = 0) out vec4 colour; void main() { colour = gl_FragCoord; }"),
                 {"1.0f / input.fragCoord.w"});
   checkMentions(fromCompute("layout(binding = 0) buffer B { uvec3 n; }; void main() { n = gl_NumWorkGroups; }"),
@@ -142,7 +142,7 @@ TEST_CASE("HLSL: shader model 6.8 needs no base vertex or instance from the host
   std::string hlsl =
       translate("a.vert", "void main() { gl_Position = vec4(gl_VertexIndex, gl_BaseInstance, 0, 1); }", "hlsl-6.8");
   CHECK(judgeHlsl(hlsl, ExecutionModel::Vertex) == "");
-  checkMentions(hlsl, {"int(input.vertexIndex) + input.baseVertex", "SV_StartInstanceLocation"});
+  checkMentions(hlsl, {"input.vertexIndex + input.baseVertex", "SV_StartInstanceLocation"});
   CHECK(!mentions(hlsl, "HostValues"));
 }
 
@@ -243,6 +243,55 @@ TEST_CASE("HLSL: operations whose namesakes mean something else are written out"
                 {"return x - y * floor(x / y);", "float2(sign(input.v)) / float2(sign(input.v.yx))", " ? "});
 }
 
+TEST_CASE("HLSL: signed arithmetic that may overflow is unsigned, and the rest is left alone") {
+  checkMentions(fromCompute(R"(
+    layout(push_constant) uniform Push { int n; };
+    layout(binding = 0) buffer Data { int hash; float taps[]; };
+    void main() {
+      hash = (n * n + 7) & 0x7fffffff;
+      int count = 0;
+      for (int i = 0; i < n; i++) if (taps[i] > 0) count++;
+      for (int j = 0; j < 9; j++) taps[j] = float(j * 2 - 8) * count;
+    })"),
+                {"int(n * uint(n) + 7u) & 2147483647", "i < n; i++", "count += 1u;", "float(j * 2 - 8)"});
+}
+
+TEST_CASE("HLSL: a literal is cast where DXC would choose another type for it") {
+  checkMentions(fromCompute(R"(
+    #extension GL_KHR_shader_subgroup_arithmetic : require
+    layout(binding = 0) buffer Data { int a, b, c; };
+    void main() { atomicMax(a, b > 0 ? -5 : 3); c = subgroupAdd(1) ^ sign(a > 0 ? -1 : 2); })"),
+                {"InterlockedMax(0u, int(", "WaveActiveSum(int(1))", "sign(int("});
+}
+
+TEST_CASE("HLSL: an undefined result that the optimiser exposes gets Direct3D's value") {
+  checkMentions(fromCompute(R"(
+    layout(binding = 0) buffer Data { uint a, b; int c; };
+    void main() { uint none = 0; float huge = 1e30; a /= none; b = uint(-huge); c = int(huge); })"),
+                {"Store(0u, 4294967295u)", "Store(4u, 0u)", "Store(8u, 2147483647u)"});
+}
+
+TEST_CASE("HLSL: an input is interpolated in main, where DXC can trace it") {
+  std::string hlsl = fromFragment(R"(
+    layout(location = 0) in vec4 p;
+    layout(location = 0) out vec4 colour;
+    layout(location = 1) in vec4 q[2];
+    vec4 firstAbove(float least) {
+      for (int i = 0; i < 4; i++) if (p[i] > least) return interpolateAtSample(p, i);
+      return least > 1 ? interpolateAtCentroid(q[int(p.x)]) : p;
+    }
+    void main() { colour = firstAbove(1) + firstAbove(2); })");
+  CHECK(!mentions(hlsl, "static StageInput"));
+}
+
+TEST_CASE("HLSL: a storage image is measured in place") {
+  checkMentions(fromCompute(R"(
+    layout(binding = 0, rgba8) uniform image2D small;
+    layout(binding = 1, rgba32f) uniform image2D large;
+    void main() { imageStore(small, imageSize(small) - imageSize(large), vec4(1)); })"),
+                {"small.GetDimensions(size.x, size.y);"});
+}
+
 TEST_CASE("HLSL: a fragment interlock orders the writable resources") {
   checkMentions(fromFragment(R"(
     #extension GL_ARB_fragment_shader_interlock : require
@@ -271,6 +320,8 @@ TEST_CASE("HLSL: what cannot be expressed is refused by name") {
   std::string data = "layout(binding = 0) buffer B { double d; };";
   checkMentions(translate("a.comp", data + "void main() { d = sqrt(d); }"), {"error: Sqrt of a double"});
   checkMentions(translate("a.comp", data + "void main() { for (;;) d++; }"), {"error: a loop that never ends"});
+  checkMentions(translate("a.comp", data + "void main() { int unset; while (unset < 4) d++; }"),
+                {"error: a loop that only an uninitialised value can end"});
   checkMentions(translate("a.comp", "shared vec4 big[2049]; void main() { big[0] = big[1]; }"),
                 {"error: over 32 KiB of shared memory"});
   checkMentions(translate("a.comp", "layout(local_size_x = 64, local_size_y = 32) in; void main() {}"),

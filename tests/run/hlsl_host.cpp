@@ -6,10 +6,13 @@
 #include <spirv_cross/spirv_cross.hpp>
 #include <sstream>
 
+#include "tests/compiler/compile.h"
 #include "tests/support/dxc.h"
 
 namespace sheen::test {
 namespace {
+
+constexpr size_t kHeaderWords = 5;
 
 std::string withHostDetails(const std::string& hlsl, const Workload& workload, bool usesDxc) {
   static const std::regex kVarying(R"(^(.*: TEXCOORD(\d+)))");
@@ -31,6 +34,22 @@ std::string withHostDetails(const std::string& hlsl, const Workload& workload, b
     }
   }
   return text;
+}
+
+// Two places where dxc's SPIR-V means something else than its DXIL: `!=` is ordered, and the offset of
+// EvaluateAttributeSnapped is in pixels rather than sixteenths.
+void restoreDirect3DMeaning(Words& spirv, const std::string& hlsl) {
+  for (size_t at = kHeaderWords; at < spirv.size(); at += spirv[at] >> 16) {
+    if ((spirv[at] & 0xffff) == ::spv::OpFOrdNotEqual) spirv[at] += ::spv::OpFUnordNotEqual - ::spv::OpFOrdNotEqual;
+  }
+  if (hlsl.find("EvaluateAttributeSnapped") == std::string::npos) return;
+  static const std::regex kFloat("%float = OpTypeFloat 32");
+  static const std::regex kInterpolation(R"((%\w+)( = .* InterpolateAtOffset %\w+) (%\w+))");
+  std::string assembly =
+      std::regex_replace(disassemble(peers::bytesOf(spirv)), kFloat, "$&\n%sixteenth = OpConstant %float 0.0625");
+  assembly = std::regex_replace(assembly, kInterpolation,
+                                "$1_offset = OpVectorTimesScalar %v2float $3 %sixteenth\n$1$2 $1_offset");
+  spirv = peers::wordsOf(assemble(assembly));
 }
 
 Words constantsFor(const spirv_cross::Resource& buffer, const Workload& workload) {
@@ -80,6 +99,7 @@ GlslangResult hostHlsl(const std::string& hlsl, spv::ExecutionModel stage, bool 
                                   .hasDirect3DPositionW = true});
   if (!result.complaint.empty()) return result;
   Words spirv = peers::wordsOf(result.spirv);
+  if (usesDxc) restoreDirect3DMeaning(spirv, hlsl);
   bindAddedBuffers(spirv, workload);
   return {peers::bytesOf(spirv)};
 }

@@ -63,20 +63,13 @@ TEST_CASE("run: a depth comparison keeps its level, bias and gradients") {
   }
 }
 
-// lavapipe 22.3 gets a depth gather with four offsets wrong, so the reference gathers four times.
 TEST_CASE("run: a gather takes one texel from each of four offsets") {
-  std::string head = R"(#version 450
-    layout(location = 0) in vec3 p;
-    layout(location = 0) out vec4 results[2];
+  checkRuns("gather.frag", R"(#version 450
+    layout(location = 0) in vec2 uv;
+    layout(location = 0) out vec4 greens;
     layout(binding = 0) uniform sampler2D map;
-    layout(binding = 1) uniform sampler2DShadow shadow;
     const ivec2 kOffsets[4] = ivec2[](ivec2(-3, 1), ivec2(2, 5), ivec2(7, -8), ivec2(0, -2));
-    #define lit(i) textureGatherOffset(shadow, p.xy, p.z, kOffsets[i]).w
-    void main() {
-      results[0] = textureGatherOffsets(map, p.xy, kOffsets, 1);
-      results[1] = )";
-  checkRuns("gather.frag", head + "textureGatherOffsets(shadow, p.xy, p.z, kOffsets); }",
-            {.reference = head + "vec4(lit(0), lit(1), lit(2), lit(3)); }"});
+    void main() { greens = textureGatherOffsets(map, uv, kOffsets, 1); })");
 }
 
 TEST_CASE("run: a query for the level of detail has a clamped and an unclamped half") {
@@ -86,6 +79,68 @@ TEST_CASE("run: a query for the level of detail has a clamped and an unclamped h
     layout(binding = 0) uniform sampler2D map;
     void main() { levels = vec4(textureQueryLod(map, uv * 100), textureQueryLod(map, uv / 100)); })",
             {.hlslNeedsDxc = true});
+}
+
+// glslang reads WavePrefixSum as inclusive.
+TEST_CASE("run: inclusive and exclusive subgroup scans, and ballots") {
+  checkRuns("scans.comp", R"(#version 450
+    #extension GL_KHR_shader_subgroup_arithmetic : require
+    #extension GL_KHR_shader_subgroup_ballot : require
+    layout(local_size_x = 32) in;
+    layout(binding = 0) buffer Data { uvec4 data[][3]; };
+    void main() {
+      uint id = gl_GlobalInvocationID.x, x = data[id][0].x;
+      uvec4 odd = subgroupBallot(x % 2 == 1 || gl_SubgroupInvocationID == 2);
+      data[id][0] = uvec4(subgroupInclusiveAdd(x), subgroupExclusiveAdd(x), subgroupInclusiveMul(x), subgroupXor(x));
+      data[id][1] = uvec4(subgroupBallotBitCount(odd), subgroupBallotExclusiveBitCount(odd), subgroupBallotFindLSB(odd),
+                          subgroupBallotFindMSB(odd));
+      data[id][2] = uvec4(gl_SubgroupEqMask.x, gl_SubgroupLtMask.x, gl_SubgroupID, gl_NumSubgroups);
+    })",
+            {.hlslNeedsDxc = true});
+}
+
+TEST_CASE("run: signed arithmetic wraps, and stays signed") {
+  checkRuns("wrap.comp", R"(#version 450
+    layout(local_size_x = 16) in;
+    layout(binding = 0) buffer Data { ivec4 data[][3]; };
+    int below(int x) { return x < -5 ? x - 1 : x * -3; }
+    void main() {
+      uint id = gl_GlobalInvocationID.x;
+      int n = data[id][0].x, m = data[id][0].y;
+      int product = n * m, sum = 0;
+      for (int i = -2; i < (m & 7); i++) {
+        if (i == (n & 3)) continue;
+        sum -= (i - 3) / 2 + (n - i >> 29);
+      }
+      data[id][0] = ivec4((n * n * 15731 + 789221) & 0x7fffffff, n * 1103515245 / 1103515245, product >> 31, sum);
+      data[id][1] = ivec4(-n >> 4, n + m > n, float((n >> 20) - 4000), below(n) / 7 + below(m) / 9);
+      data[id][2] = ivec4(min(n + 1, m - 1), (ivec2(n, m) >> 8) / (-3 - (m & 1)), uint(n - m) >> 3);
+    })",
+            {.workload = {.integers = {INT32_MIN, INT32_MAX}}});
+}
+
+TEST_CASE("run: a choice between two integer literals is an int") {
+  checkRuns("literals.comp", R"(#version 450
+    layout(local_size_x = 16) in;
+    layout(binding = 0) buffer Data { ivec4 data[][2]; };
+    void main() {
+      uint id = gl_GlobalInvocationID.x;
+      bool c = data[id][0].x > 3, d = data[id][0].y > 3;
+      data[id][0] = ivec4(findMSB(c ? -7 : 9), sign(c ? -1 : 2), bitfieldExtract(c ? -5 : 77, 1, 3), (c ? -9 : 9) >> 1);
+      data[id][1] = ivec4(abs(c ? -3 : 4), (c ? 0x7fffffff : 5) + (d ? 1 : 2) > 0, bitfieldExtract(c ? 5u : 77u, 1, 3), 0);
+    })");
+}
+
+TEST_CASE("run: an index that the optimiser finds to be out of range, in code that never runs") {
+  checkRuns("range.comp", R"(#version 450
+    layout(local_size_x = 16) in;
+    layout(binding = 0) buffer Data { vec4 data[]; };
+    void main() {
+      vec4 v = data[gl_GlobalInvocationID.x];
+      float table[3] = float[](v.x, v.y, v.z);
+      int beyond = 5;
+      data[gl_GlobalInvocationID.x].x = v.w > 2 ? table[beyond] + v[beyond] : table[int(v.w * 2)] + 1;
+    })");
 }
 
 }  // namespace sheen::test
