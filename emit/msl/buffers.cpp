@@ -15,25 +15,28 @@ using spv::StorageClass;
 // A copy that must convert is spelled out part by part.
 constexpr uint32_t kMostCopiedParts = 16384;
 
+constexpr std::string_view kAddressedComponent = "(($T)&$0)[$1]";
+
 struct Place {
   Id address;
   const StoredType* stored = nullptr;  // none for a component
   Id column;                           // chosen from a transposed matrix, where it is no one place
 };
 
-Id componentPlace(Builder& b, Id vectorAddress, Id index, bool needsAddress) {
+Id componentPlace(Builder& b, Id vectorAddress, Id index, std::string_view spelling) {
   Module& m = b.m;
   Id type = pointerType(m, storageAt(m, vectorAddress), partType(m, storedType(m, vectorAddress)));
-  return b.intrinsic(needsAddress ? "(($T)&$0)[$1]" : "$0[$1]", type, {vectorAddress, index});
+  return b.intrinsic(spelling, type, {vectorAddress, index});
 }
 
-// After its block, if it has no name: `Lights` gives `lights`.
-void nameAfterBlock(Module& m, Id variable, Id block) {
-  if (m[variable].name || !m[block].name) return;
+// A buffer without a name is named after its block: `Lights` gives `lights`. If the two are alike, the block gives way.
+void nameBuffer(Module& m, Id variable, Id block) {
+  if (!m[block].name) return;
   std::string name(m.nameOf(block));
   size_t capitals = std::min(name.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ"), name.size());
   for (char& letter : std::span(name).first(capitals)) letter += 'a' - 'A';
-  m[variable].name = m.strings.intern(name);
+  if (!m[variable].name) m[variable].name = m.strings.intern(name);
+  if (m[variable].name == m[block].name) m[block].name = m.strings.intern(std::string(m.nameOf(block)) + "_block");
 }
 
 class BufferLowering {
@@ -75,7 +78,7 @@ class BufferLowering {
       failAt(m, variable, "an array of arrays of buffers cannot be written in MSL");
     if (appliesThroughout(m, variable, spv::Decoration::NonWritable))
       decorate(m, variable, spv::Decoration::NonWritable);
-    nameAfterBlock(m, variable, block);
+    nameBuffer(m, variable, block);
     const StoredType& stored = types_.of(block);
     m[variable].type =
         pointerType(m, storageAt(m, variable), type == block ? stored.type : withElement(m, type, stored.type));
@@ -108,7 +111,8 @@ class BufferLowering {
     Buffer buffer = buffers_.get(root);
     Place place = buffer.stored ? Place{root, buffer.stored} : dereference(m[root].operand(0), access);
     isVolatile_ =
-        access.has(Flag::Volatile) || (buffer.stored ? buffer.isVolatile : hasVolatileMember(storedType(m, root)));
+        storageAt(m, place.address) == StorageClass::StorageBuffer &&
+        (access.has(Flag::Volatile) || (buffer.stored ? buffer.isVolatile : hasVolatileMember(storedType(m, root))));
     if (buffer.isArray) {
       if (indices.empty()) failAt(m, root, "an array of buffers as one value cannot be written in MSL");
       place.address = b.intrinsic("*$0[$1]", addressOf(buffer.stored->type, root), {root, indices[0]});
@@ -132,7 +136,8 @@ class BufferLowering {
     if (whole.stored->isTransposed) return {whole.address, whole.stored, index};
     if (!isVector(m, whole.stored->logical)) return storedPart(whole, index);
     if (!isVolatile_ && !isPackedVector(m, whole.stored->type)) return {b.chain(whole.address, {index})};
-    return {componentPlace(b, whole.address, index, isVolatile_ || m[access_].op != Op::Load)};
+    if (isVolatile_) return {componentPlace(b, whole.address, index, "((volatile $T)&$0)[$1]")};
+    return {componentPlace(b, whole.address, index, m[access_].op == Op::Load ? "$0[$1]" : kAddressedComponent)};
   }
 
   bool isOneAccess(const Place& place, Id type) const {
@@ -140,14 +145,13 @@ class BufferLowering {
     return place.stored->isPlain && (!isVolatile_ || (!isAggregate(m, type) && !isMatrix(m, type)));
   }
 
-  bool isPacked(const Place& place) const { return !isVolatile_ && isPackedVector(m, place.stored->type); }
+  bool isPacked(const Place& place) const { return isPackedVector(m, place.stored->type); }
   bool isNativeTranspose(const Place& place) const {
     return !isVolatile_ && !place.column && isMatrix(m, place.stored->type);
   }
 
   Id accessed(const Place& place) {
-    bool needsCast = isVolatile_ && storageAt(m, place.address) == StorageClass::StorageBuffer &&
-                     !isPointer(m, storedType(m, place.address));
+    bool needsCast = isVolatile_ && place.stored && !isPointer(m, storedType(m, place.address));
     return needsCast ? b.intrinsic("*(volatile $T)&$0", m.typeOf(place.address), {place.address}) : place.address;
   }
 
@@ -166,7 +170,7 @@ class BufferLowering {
       m[value].flags = m[access_].flags;
       return value;
     }
-    if (isPacked(place)) return b.intrinsic("$T($0)", type, {b.load(place.address)});
+    if (isPacked(place)) return b.intrinsic("$T($0)", type, {b.load(accessed(place))});
     if (isNativeTranspose(place)) return b.make(Op::Transpose, type, {b.load(place.address)});
     countParts(type);
     return b.generate(type, [&](uint32_t i) { return load(partOf(place, number(i)), partType(m, type, i)); });
@@ -263,7 +267,7 @@ bool isVectorComponent(const Module& m, Id address) {
 Id addressable(Builder& b, Id address) {
   if (!isVectorComponent(b.m, address)) return address;
   Ids chain = b.m[address].operands();
-  return componentPlace(b, b.chain(chain[0], chain.subspan(1, chain.size() - 2)), chain.back(), true);
+  return componentPlace(b, b.chain(chain[0], chain.subspan(1, chain.size() - 2)), chain.back(), kAddressedComponent);
 }
 
 }  // namespace sheen::msl

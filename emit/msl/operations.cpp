@@ -6,16 +6,22 @@
 #include "emit/lower/barriers.h"
 #include "emit/lower/expansions.h"
 #include "emit/msl/buffers.h"
-#include "ir/control.h"
 #include "ir/edit/rewrite.h"
 #include "ir/error.h"
-#include "ir/scalars.h"
+#include "ir/simplify.h"
 
 namespace sheen::msl {
 namespace {
 
 using enum Op;
 using spv::StorageClass;
+
+constexpr std::string_view kSignedModulo = R"(template <typename T>
+T sheen_smod(T x, T y) {
+    T remainder = x % y;
+    return remainder + select(T(0), y, remainder != T(0) && (remainder ^ y) < T(0));
+}
+)";
 
 // Gives the operands from `first` on the scalar type that Metal's function takes.
 Id convertOperands(Builder& b, Id id, size_t first, Id scalar) {
@@ -32,26 +38,6 @@ Id computeIn32Bits(Builder& b, Id id) {
   Id scalar = isFloat(m, inst.type) ? floatType(m) : integerType(m, 32, isSigned(m, inst.type));
   convertOperands(b, id, 0, scalar);
   return b.convert(inst.type, b.apply(inst.op, inst.operands()));
-}
-
-// The step of a `for` loop, by a small constant.
-bool isLoopStep(const Module& m, const Inst& inst, const IdMap<bool>& continueBlocks) {
-  constexpr int64_t kLongestStep = 256;
-  Id step = inst.operands().back();
-  if (!continueBlocks.get(inst.parent) || inst.op == IMul || m[step].op != Constant) return false;
-  int64_t length = scalars::signExtend(constantBits(m, step), bitWidth(m, inst.type));
-  return length >= -kLongestStep && length <= kLongestStep;
-}
-
-// Signed integers wrap in SPIR-V. In C++ a scalar that overflows is undefined, and hashes overflow on purpose.
-Id wrapOnOverflow(Builder& b, Id id, const IdMap<bool>& continueBlocks) {
-  Module& m = b.m;
-  const Inst& inst = m[id];
-  if (bitWidth(m, inst.type) < 32) return computeIn32Bits(b, id);
-  if (!isSigned(m, inst.type) || isVector(m, inst.type) || isLoopStep(m, inst, continueBlocks)) return {};
-  Id type = withSignedness(m, inst.type, false);
-  return b.bitcast(inst.type, inst.op == SNegate ? b.intrinsic("-$0", type, {b.bitcast(type, inst.operand(0))})
-                                                 : b.make(inst.op, type, inst.operands()));
 }
 
 // Metal has no `precise`. A fused multiply-add that is not optimised cannot be contracted or reassociated.
@@ -78,7 +64,7 @@ Id lowerBitcast(Builder& b, Id id) {
     return isPointer(m, to) ? b.intrinsic("reinterpret_cast<$T>($0)", to, {b.bitcast(address, value)})
                             : b.bitcast(to, b.intrinsic("reinterpret_cast<$T>($0)", address, {value}));
   }
-  if (isInteger(m, to) && isInteger(m, from) && bitWidth(m, to) == bitWidth(m, from)) return {};
+  if (isInteger(m, to) && isInteger(m, from) && bitWidth(m, to) == bitWidth(m, from)) return simplify(m, id);
   return b.intrinsic("as_type<$T>($0)", to, {value});
 }
 
@@ -145,7 +131,10 @@ Id lowerArithmetic(Builder& b, Id id, Prelude& prelude) {
     case NMin:
     case NMax:
     case NClamp: return computeIn32Bits(b, id);
-    case SMod: return expandSignedRemainder(b, id);
+    case SMod:
+      if (inst.has(Flag::Specialised)) return expandSignedRemainder(b, id);
+      prelude.helpers.require(std::string(kSignedModulo));
+      return b.intrinsic("sheen_smod($*)", inst.type, inst.operands());
     case FMod:
       if (inst.has(Flag::NoContraction) || inst.has(Flag::Specialised)) return expandFloatRemainder(b, id);
       prelude.helpers.require("template <typename T>\nT sheen_mod(T x, T y) { return x - y * floor(x / y); }\n");
@@ -183,16 +172,6 @@ Id lowerArithmetic(Builder& b, Id id, Prelude& prelude) {
 
 }  // namespace
 
-OperationLowering::OperationLowering(const Module& m, Stage& stage, Prelude& prelude)
-    : stage_(stage), prelude_(prelude) {
-  if (!m.mayHave(Loop)) return;
-  for (Id function : m.functions) {
-    for (Id block : m.children(function)) {
-      if (const Inst& exit = m[terminatorOf(m, block)]; exit.op == Loop) continueBlocks_[continueOf(exit)] = true;
-    }
-  }
-}
-
 Id OperationLowering::operator()(Builder& b, Id id) {
   Module& m = b.m;
   const Inst& inst = m[id];
@@ -207,7 +186,7 @@ Id OperationLowering::operator()(Builder& b, Id id) {
     case SNegate:
     case IAdd:
     case ISub:
-    case IMul: return wrapOnOverflow(b, id, continueBlocks_);
+    case IMul: return bitWidth(m, inst.type) < 32 && !isSigned(m, inst.type) ? computeIn32Bits(b, id) : wrap_(b, id);
     case Bitcast: return lowerBitcast(b, id);
     case ConvertPtrToU: return b.convert(inst.type, b.bitcast(integerType(m, 64, false), inst.operand(0)));
     case ConvertUToPtr: return b.bitcast(inst.type, b.convert(integerType(m, 64, false), inst.operand(0)));

@@ -1,6 +1,7 @@
 // Rules for lowerInstructions(): what Metal spells differently, or lacks.
 #pragma once
 
+#include "emit/msl/overflow.h"
 #include "emit/msl/stage.h"
 
 namespace sheen::msl {
@@ -8,13 +9,13 @@ namespace sheen::msl {
 // Takes every op but those on images.
 class OperationLowering {
  public:
-  OperationLowering(const Module& m, Stage& stage, Prelude& prelude);
+  OperationLowering(const Module& m, Stage& stage, Prelude& prelude) : stage_(stage), prelude_(prelude), wrap_(m) {}
   Id operator()(Builder& b, Id id);
 
  private:
   Stage& stage_;
   Prelude& prelude_;
-  IdMap<bool> continueBlocks_;
+  SignedWrapping wrap_;
 };
 
 // cooperation.cpp

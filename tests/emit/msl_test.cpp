@@ -177,12 +177,24 @@ TEST_CASE("MSL: a specialisation constant is a function constant, or a macro if 
                 {"constant float sheen_constant_3 [[function_constant(3)]];", "#define SHEEN_CONSTANT_4 8\n"});
 }
 
-TEST_CASE("MSL: signed arithmetic wraps, and objects in two address spaces can be chosen between") {
+TEST_CASE("MSL: signed arithmetic wraps, but for a step towards the bound of a loop") {
   checkMentions(metal("a.comp", R"(
-    layout(binding = 0) buffer B { mat4 m; int n; };
-    layout(binding = 1) uniform U { mat4 other; };
+    layout(binding = 0) buffer B { int n; };
     void main() { n = n * 15731 + 7; })"),
                 {"b.n = int(uint(b.n) * 15731u + 7u);"});
+  for (const LoadOptions& options : {LoadOptions(), unoptimised()}) {
+    checkMentions(metal("a.comp", R"(
+      layout(binding = 0) buffer B { int n; float x; };
+      void main() {
+        for (int down = n; down >= 0; down -= 2) x *= 2;
+        for (int away = n; away > 0; away++) x *= 3;
+      })",
+                        options),
+                  {"down -= 2)", "away = int(uint(away) + 1u)"});
+  }
+}
+
+TEST_CASE("MSL: objects in two address spaces can be chosen between") {
   std::string msl = compile("a.spv",
                             assemble(R"(
     OpCapability Shader

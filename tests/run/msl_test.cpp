@@ -46,10 +46,10 @@ void checkLayouts(const std::string& from, const std::string& to) {
     struct Inner { float a; vec3 b; vec2 c[2]; mat2 d; };
     #define MEMBERS float f; vec3 v; float g; vec2 w; float scalars[3]; vec3 triples[2][2]; Tail tail; float h; \
                     Inner inner[2]; mat2x3 m23; mat3x2 m32; mat3 m33[2]; ivec3 n; vec4 last;
-    layout(binding = 0, )" + from +
-                                R"() buffer From { MEMBERS } a;
-    layout(binding = 1, )" + to +
-                                R"() buffer To { MEMBERS } b;
+    layout(binding = 0) )" + from +
+                                R"( buffer From { MEMBERS } a;
+    layout(binding = 1) )" + to +
+                                R"( buffer To { MEMBERS } b;
     layout(binding = 2) buffer Results { vec4 results[]; };
     void main() {
       if (gl_WorkGroupID.x != 0) return;
@@ -82,12 +82,13 @@ TEST_CASE("run: MSL with a member at the wrong offset, or without its barrier, g
 }
 
 TEST_CASE("run: members keep their places between any two layouts") {
-  checkLayouts("std140", "std430, row_major");
-  checkLayouts("std140, row_major", "std430");
-  checkLayouts("std430, row_major", "std140");
-  checkLayouts("std430", "std140, row_major");
-  checkLayouts("scalar", "scalar, row_major");
-  checkLayouts("scalar, row_major", "scalar");
+  checkLayouts("layout(std140)", "layout(std430, row_major)");
+  checkLayouts("layout(std140, row_major)", "layout(std430)");
+  checkLayouts("layout(std430, row_major)", "layout(std140)");
+  checkLayouts("layout(std430)", "layout(std140, row_major)");
+  checkLayouts("layout(scalar)", "layout(scalar, row_major)");
+  checkLayouts("layout(scalar, row_major)", "layout(scalar)");
+  checkLayouts("coherent layout(scalar, row_major)", "coherent layout(std140)");
 }
 
 }  // namespace sheen::test
