@@ -69,24 +69,27 @@ class Wrapper {
     if (!leavesIfTrue && forwardsTo(m, elseBlock(exit)) != mergeOf(loop)) return;
 
     Id counter = sourceOf(test.operand(0));
+    bool rises = isBelow != leavesIfTrue;
+    if (m[counter].parent == headerOf(loop)) return followParameter(loop, counter, rises, test.operand(1));
     for (Id id : m.children(continueOf(loop))) {
-      const Inst& step = m[id];
-      if ((step.op != IAdd && step.op != ISub) || sourceOf(step.operand(0)) != counter) continue;
-      int64_t size = valueOf(step.operand(1)).value_or(0);
-      bool rises = (size > 0) == (step.op == IAdd);
-      if (size == 0 || size > kLongestStep || size < -kLongestStep || rises != (isBelow != leavesIfTrue)) continue;
-      if (m[step.next].op == Store && m[step.next].operand(0) == counter) isStep_[id] = true;
-      boundParameter(loop, counter, id, test.operand(1));
+      if (m[id].op == Store && m[id].operand(0) == counter) markStep(m[id].operand(1), counter, rises);
     }
   }
 
-  void boundParameter(const Inst& loop, Id counter, Id step, Id limit) {
+  bool markStep(Id id, Id counter, bool rises) {
+    const Inst& step = m[id];
+    if ((step.op != IAdd && step.op != ISub) || sourceOf(step.operand(0)) != counter) return false;
+    int64_t size = valueOf(step.operand(1)).value_or(0);
+    bool isShort = size != 0 && size <= kLongestStep && size >= -kLongestStep;
+    return isStep_[id] = isShort && rises == ((size > 0) == (step.op == IAdd));
+  }
+
+  void followParameter(const Inst& loop, Id counter, bool rises, Id limit) {
     const Inst& backEdge = m[terminatorOf(m, continueOf(loop))];
-    Ids parameters = parametersOf(m, headerOf(loop));
     if (backEdge.op != Branch || targetOf(backEdge) != headerOf(loop)) return;
+    Ids parameters = parametersOf(m, headerOf(loop));
     for (size_t i = 0; i < parameters.size(); ++i) {
-      if (parameters[i] != counter || argumentsOf(backEdge)[i] != step) continue;
-      isStep_[step] = true;
+      if (parameters[i] != counter || !markStep(argumentsOf(backEdge)[i], counter, rises)) continue;
       auto [least, most] = std::minmax({boundOf(argumentsOf(loop)[i]), boundOf(limit)});
       if (least != 0 && most + kLongestStep <= INT32_MAX) bounds_[counter] = int32_t(most + kLongestStep);
     }

@@ -17,6 +17,7 @@ using spv::StorageClass;
 
 // A value is read or written a vector at a time, so its size is the size of the code.
 constexpr uint64_t kLargestCopy = 65536;
+constexpr size_t kLargestSearch = 32;
 
 constexpr std::string_view kLoads[] = {"$0.Load($1)", "$0.Load2($1)", "$0.Load3($1)", "$0.Load4($1)"};
 constexpr std::string_view kStores[] = {"$0.Store($1, $2)", "$0.Store2($1, $2)", "$0.Store3($1, $2)",
@@ -178,10 +179,24 @@ class RawAccess {
     return b.generate(type, [&](uint32_t i) { return load(b, partOf(place, i)); });
   }
 
+  // Whether the value's expression, which stops at whatever has a name, could read the buffer.
+  bool mayRead(Id value, Id buffer, size_t& budget) const {
+    const Inst& inst = m[value];
+    if (value == buffer) return true;
+    if (!inst.parent || inst.name || inst.op == Op::Block) return false;
+    if (inst.op == Op::FunctionCall || --budget == 0) return true;
+    return std::ranges::any_of(inst.operands(), [&](Id operand) { return mayRead(operand, buffer, budget); });
+  }
+
   void store(Builder& b, const Place& place, Id value) {
     Id type = place.offset.layout.type;
     if (uint32_t count = wordCount(place)) {
       Id words = b.bitcast(vectorType(m, uintType(m), count), value);
+      // glslang works the value out again after it has stored each word.
+      if (size_t budget = kLargestSearch; count > 1 && mayRead(value, rootOf(m, place.buffer), budget)) {
+        words = b.emit(Op::CopyObject, m.typeOf(words), {words});
+        m[words].flags.add(Flag::Pinned);
+      }
       b.intrinsic(kStores[count - 1], {}, {place.buffer, address(b, place), words}, Op::Store);
     } else if (isScalar(m, type)) {
       b.intrinsic(kStores[0], {}, {place.buffer, address(b, place), value}, Op::Store);

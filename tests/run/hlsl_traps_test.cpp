@@ -131,6 +131,12 @@ TEST_CASE("run: a choice between two integer literals is an int") {
     })");
 }
 
+TEST_CASE("run: a vector is read whole before it is stored over") {
+  checkRuns("turn.comp", R"(#version 450
+    layout(binding = 0) buffer Data { vec4 data[]; };
+    void main() { data[gl_WorkGroupID.x] = data[gl_WorkGroupID.x].wxyz * 2; })");
+}
+
 TEST_CASE("run: an index that the optimiser finds to be out of range, in code that never runs") {
   checkRuns("range.comp", R"(#version 450
     layout(local_size_x = 16) in;
