@@ -37,14 +37,17 @@ IdMap<bool> findWrittenVariables(const Module& m) {
   return isWritten;
 }
 
-// Whether it compares constants with what was never set. That reads as zero, so DXC sees a constant condition.
-bool testsUnsetValue(const Module& m, const Inst& test, const IdMap<bool>& isWritten) {
-  auto isUnset = [&](Id id) {
-    return m[id].op == Op::Undef ||
-           (m[id].op == Op::Load && isLocalVariable(m, m[id].operand(0)) && !isWritten.get(m[id].operand(0)));
-  };
-  return traits(test.op).fold && std::ranges::any_of(test.operands(), isUnset) &&
-         std::ranges::all_of(test.operands(), [&](Id id) { return isUnset(id) || isConstant(m, id); });
+// What was never set reads as zero, so DXC knows the outcome of a test that has only that and constants.
+std::optional<uint64_t> knownOutcome(const Module& m, const Inst& test, const IdMap<bool>& isWritten) {
+  if (!traits(test.op).fold || test.operandCount() != 2) return std::nullopt;
+  Scalars values{.width = bitWidth(m, m.typeOf(test.operand(0))), .resultWidth = 1};
+  for (size_t i = 0; Id id : test.operands()) {
+    bool isUnset = m[id].op == Op::Undef ||
+                   (m[id].op == Op::Load && isLocalVariable(m, m[id].operand(0)) && !isWritten.get(m[id].operand(0)));
+    if (!isUnset && m[id].op != Op::Constant) return std::nullopt;
+    values.bits[i++] = isUnset ? 0 : constantBits(m, id);
+  }
+  return traits(test.op).fold(values);
 }
 
 }  // namespace
@@ -70,9 +73,9 @@ void refuseEndlessLoops(const Module& m, const Structure& structure) {
   IdMap<bool> isWritten = findWrittenVariables(m);
   for (const Region& region : structure.regions) {
     if (region.kind != Kind::Loop) continue;
-    bool hasTest = region.test && !testsUnsetValue(m, m[m[region.test].operand(0)], isWritten);
-    if (hasTest || leavesLoop(m, structure, region.body, true)) continue;
-    refuse(m, region.inst, region.test ? "a loop that only an uninitialised value can end" : "a loop that never ends");
+    bool goesOn =
+        !region.test || knownOutcome(m, m[m[region.test].operand(0)], isWritten) == (region.negated ? 0U : 1U);
+    if (goesOn && !leavesLoop(m, structure, region.body, true)) refuse(m, region.inst, "a loop that never ends");
   }
 }
 

@@ -156,7 +156,8 @@ class InterfaceBuilder {
     for (const Field& field : fields) {
       if (field.semantic == semantic) return field.variable;
     }
-    return fields.emplace_back(newGlobal(m, storage, type, m.strings.intern(name)), std::string(semantic)).variable;
+    return fields.emplace_back(Field{newGlobal(m, storage, type, m.strings.intern(name)), std::string(semantic)})
+        .variable;
   }
 
   void turnPrivate(Id variable, const SystemValue& value) {

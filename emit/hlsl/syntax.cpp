@@ -1,5 +1,7 @@
 #include "emit/hlsl/syntax.h"
 
+#include <fmt/core.h>
+
 #include <bit>
 
 #include "ir/entry_point.h"
@@ -20,7 +22,7 @@ constexpr std::string_view kKeywords =
     "static_assert static_cast string struct switch tbuffer technique technique10 technique11 Technique template "
     "texture texture1D texture2D texture3D textureCUBE this throw triangle triangleadj true try typedef typeid "
     "typename typeof uniform union unorm unsigned using vector vertexfragment vertexshader vertices virtual void "
-    "volatile while NULL dx hlsl std vk "
+    "volatile wchar_t while NULL dx hlsl std vk "
     "input output stageInput StageInput StageOutput";
 
 constexpr std::string_view kTypes =
@@ -43,6 +45,21 @@ constexpr std::string_view kFunctions =
     "smoothstep sqrt step tan tanh transpose trunc "
     "Barrier CheckAccessFullyMapped D3DCOLORtoUBYTE4 GetAttributeAtVertex IsHelperLane NonUniformResourceIndex";
 
+// These exist in every stage.
+constexpr std::string_view kRayAndNodeNames =
+    "AcceptHitAndEndSearch ALL_MEMORY BARRIER_SEMANTIC_FLAG BuiltInTrianglePositions CLUSTER_ID_INVALID ClusterID "
+    "DebugBreak DEVICE_SCOPE DispatchNodeInputRecord DispatchRaysDimensions DispatchRaysIndex EmptyNodeInput "
+    "EmptyNodeOutput EmptyNodeOutputArray GeometryIndex GetGroupWaveCount GetGroupWaveIndex "
+    "GetRemainingRecursionLevels GlobalRootSignature GROUP_SCOPE GROUP_SHARED_MEMORY GROUP_SYNC GroupNodeInputRecords "
+    "GroupNodeOutputRecords HitKind IgnoreHit InstanceID InstanceIndex LocalRootSignature MEMORY_TYPE_FLAG "
+    "NODE_INPUT_MEMORY NODE_OUTPUT_MEMORY NodeOutput NodeOutputArray ObjectRayDirection ObjectRayOrigin ObjectToWorld "
+    "ObjectToWorld3x4 ObjectToWorld4x3 PrimitiveIndex ProceduralPrimitiveHitGroup RAY_FLAG RayFlags RayTCurrent "
+    "RayTMin RaytracingPipelineConfig RaytracingPipelineConfig1 RaytracingShaderConfig REORDER_SCOPE "
+    "RWDispatchNodeInputRecord RWGroupNodeInputRecords RWThreadNodeInputRecord source_mark StateObjectConfig "
+    "SubobjectToExportsAssociation ThreadNodeInputRecord ThreadNodeOutputRecords TriangleHitGroup "
+    "TriangleObjectPositions UAV_MEMORY WorldRayDirection WorldRayOrigin WorldToObject WorldToObject3x4 "
+    "WorldToObject4x3";
+
 constexpr std::string_view kScalars[] = {
     "bool", "double", "dword", "float", "float16_t", "float32_t", "float64_t", "half", "int", "int16_t", "int32_t",
     "int64_t", "min10float", "min12int", "min16float", "min16int", "min16uint", "uint", "uint16_t", "uint32_t",
@@ -51,11 +68,12 @@ constexpr std::string_view kScalars[] = {
 constexpr std::string_view kFamilies[] = {
     "AllMemoryBarrier", "CANDIDATE_", "COMMITTED_", "DeviceMemoryBarrier", "EvaluateAttribute", "GetRenderTargetSample",
     "GL_", "GroupMemoryBarrier", "HIT_KIND_", "Interlocked", "QuadRead", "RasterizerOrdered", "RAY_FLAG_", "SHEEN_",
+    "RAYQUERY_FLAG", "RAYTRACING_PIPELINE_FLAG_", "SAMPLER_FEEDBACK_", "STATE_OBJECT_FLAG",
     "WaveActive", "WaveGet", "WaveIs", "WaveMulti", "WavePrefix", "WaveRead", "gl_", "tex1D", "tex2D", "tex3D", "texCUBE"};
 // clang-format on
 
 bool isReserved(std::string_view name) {
-  static const WordSet kWords(std::string(kKeywords).append(" ").append(kTypes).append(" ").append(kFunctions));
+  static const WordSet kWords(fmt::format("{} {} {} {}", kKeywords, kTypes, kFunctions, kRayAndNodeNames));
   auto isSized = [&](std::string_view scalar) { return scalar[0] == name[0] && isSizedName(name, scalar); };
   auto isOf = [&](std::string_view family) { return family[0] == name[0] && name.starts_with(family); };
   return kWords.contains(name) || std::any_of(std::begin(kScalars), std::end(kScalars), isSized) ||

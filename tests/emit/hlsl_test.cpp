@@ -321,7 +321,8 @@ TEST_CASE("HLSL: what cannot be expressed is refused by name") {
   checkMentions(translate("a.comp", data + "void main() { d = sqrt(d); }"), {"error: Sqrt of a double"});
   checkMentions(translate("a.comp", data + "void main() { for (;;) d++; }"), {"error: a loop that never ends"});
   checkMentions(translate("a.comp", data + "void main() { int unset; while (unset < 4) d++; }"),
-                {"error: a loop that only an uninitialised value can end"});
+                {"error: a loop that never ends"});
+  CHECK(mentions(fromCompute(data + "void main() { int unset; while (unset > 4) d++; }"), "main()"));
   checkMentions(translate("a.comp", "shared vec4 big[2049]; void main() { big[0] = big[1]; }"),
                 {"error: over 32 KiB of shared memory"});
   checkMentions(translate("a.comp", "layout(local_size_x = 64, local_size_y = 32) in; void main() {}"),

@@ -17,12 +17,18 @@ constexpr size_t kHeaderWords = 5;
 std::string withHostDetails(const std::string& hlsl, const Workload& workload, bool usesDxc) {
   static const std::regex kVarying(R"(^(.*: TEXCOORD(\d+)))");
   static const std::regex kRawBufferSize(R"((\w+)\.GetDimensions\((\w+)\);)");
+  static const std::regex kSpace(R"(space\d+\))");
+  constexpr std::string_view kDisplaced = "// From set ";
   std::istringstream lines(hlsl);
   std::string text;
   std::getline(lines, text);
   for (auto [id, bits] : workload.options.specialisation)
     text += fmt::format("\n#define SHEEN_CONSTANT_{} {}", id, bits);
+  std::string originalSet;
   for (std::string line; std::getline(lines, line); text += '\n' + line) {
+    // Vulkan has room for a displaced resource where it was.
+    if (!originalSet.empty()) line = std::regex_replace(line, kSpace, fmt::format("space{})", originalSet));
+    originalSet = line.starts_with(kDisplaced) ? std::to_string(std::stoul(line.substr(kDisplaced.size()))) : "";
     // Both compilers would number the varyings in the order of their declarations.
     if (line.find("TEXCOORD") != std::string::npos)
       line = std::regex_replace(line, kVarying, "[[vk::location($2)]] $1");

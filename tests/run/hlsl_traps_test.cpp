@@ -137,6 +137,15 @@ TEST_CASE("run: a vector is read whole before it is stored over") {
     void main() { data[gl_WorkGroupID.x] = data[gl_WorkGroupID.x].wxyz * 2; })");
 }
 
+TEST_CASE("run: a texture whose register an array covers") {
+  checkRuns("displaced.frag", R"(#version 450
+    layout(location = 0) in vec2 uv;
+    layout(location = 0) out vec4 colour;
+    layout(binding = 0) uniform sampler2D layers[2];
+    layout(binding = 1) uniform sampler2D mask;
+    void main() { colour = texture(layers[1], uv) + 2 * texture(mask, uv); })");
+}
+
 TEST_CASE("run: an index that the optimiser finds to be out of range, in code that never runs") {
   checkRuns("range.comp", R"(#version 450
     layout(local_size_x = 16) in;
