@@ -22,6 +22,9 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ir/*.cpp restructure/*.cpp emit
 add_library(sheen_core STATIC ${core_sources})
 target_include_directories(sheen_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(sheen_core PUBLIC fmt::fmt)
+# Folded constants must be the same on every host.
+set_source_files_properties(ir/fold.cpp ir/op_table.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>)
 
 find_package(Threads REQUIRED)
 find_package(SPIRV-Tools-opt REQUIRED)  # glslang's package refers to it without finding it

@@ -4,8 +4,10 @@
 #include "compiler/read/read_spirv.h"
 #include "emit/glsl/emit_glsl.h"
 #include "emit/hlsl/emit_hlsl.h"
+#include "emit/lower/strip.h"
 #include "emit/msl/emit_msl.h"
 #include "emit/spirv/emit_spirv.h"
+#include "ir/debug.h"
 #include "ir/edit/globals.h"
 #include "ir/entry_point.h"
 #include "ir/error.h"
@@ -55,7 +57,9 @@ void selectEntryPoint(Module& m, const SourceOptions& options) {
   keepOnlyEntryPoint(m, matches[0]);
 }
 
-std::string emitModule(Module& m, Target target, bool optimise) {
+std::string emitModule(Module& m, Target target, const EmitOptions& options, bool optimise) {
+  if (options.strips) strip(m);
+  if (target.isText()) dropDebugInfo(m);
   if (target.language == Language::Ir) return printModule(m);
   if (target.language == Language::Regions) return printRegions(m, restructure(m));
   if (target.language == Language::Spirv) {
@@ -108,24 +112,39 @@ Result<Shader> load(const std::string& name, std::string_view bytes, const LoadO
     if (!result.value) return;
     Module m = *std::exchange(result.value, std::nullopt);
     if (isSpirv(bytes)) selectEntryPoint(m, options.source);
+    m.debug.writesLines = options.source.keepsLines;
+    if (options.afterPass) options.afterPass("read", m);
     legalise(m, options.afterPass);
-    if (options.optimise) optimise(m, options.afterPass);
+    if (options.optimise) optimise(m, options.optimiser, options.afterPass);
     result.value = std::move(m);
   });
   if (!loaded.value) return {std::nullopt, std::move(loaded.diagnostics)};
-  return {Shader{name, std::move(*loaded.value), std::move(files), options.optimise}, std::move(loaded.diagnostics)};
+  std::optional<OptimiseOptions> optimiser = options.optimise ? std::optional(options.optimiser) : std::nullopt;
+  return {Shader{name, std::move(*loaded.value), std::move(files), std::move(optimiser)},
+          std::move(loaded.diagnostics)};
 }
 
-Result<std::string> emit(const Shader& shader, Target target) {
-  return diagnose<std::string>(shader.name, shader.files, [&](Result<std::string>& result) {
-    Module copy(shader.module);
-    result.value = emitModule(copy, target, shader.isOptimised);
+Result<Shader> specialise(const Shader& shader, const std::vector<Specialisation>& values,
+                          const PassObserver& afterPass) {
+  return diagnose<Shader>(shader.name, shader.files, [&](Result<Shader>& result) {
+    Shader variant = shader;
+    specialise(variant.module, values);
+    if (afterPass) afterPass("specialise", variant.module);
+    if (variant.optimiser) optimise(variant.module, *variant.optimiser, afterPass);
+    result.value = std::move(variant);
   });
 }
 
-Result<std::string> emit(Shader&& shader, Target target) {
+Result<std::string> emit(const Shader& shader, Target target, const EmitOptions& options) {
   return diagnose<std::string>(shader.name, shader.files, [&](Result<std::string>& result) {
-    result.value = emitModule(shader.module, target, shader.isOptimised);
+    Module copy(shader.module);
+    result.value = emitModule(copy, target, options, shader.optimiser.has_value());
+  });
+}
+
+Result<std::string> emit(Shader&& shader, Target target, const EmitOptions& options) {
+  return diagnose<std::string>(shader.name, shader.files, [&](Result<std::string>& result) {
+    result.value = emitModule(shader.module, target, options, shader.optimiser.has_value());
   });
 }
 

@@ -4,8 +4,10 @@
 #include "compiler/diagnostic.h"
 #include "compiler/source.h"
 #include "compiler/target.h"
+#include "emit/options.h"
 #include "ir/module.h"
 #include "ir/opt/pipeline.h"
+#include "ir/opt/specialise.h"
 
 namespace sheen {
 
@@ -13,20 +15,25 @@ struct LoadOptions {
   SourceOptions source;
   bool optimise = true;
   PassObserver afterPass;
+  OptimiseOptions optimiser;
 };
 
 struct Shader {
   std::string name;
   Module module;
   SourceFiles files;
-  bool isOptimised = false;
+  std::optional<OptimiseOptions> optimiser;  // none at -O0
 };
 
 // `bytes` are SPIR-V if they start with its magic number, and otherwise GLSL or HLSL.
 Result<Shader> load(const std::string& name, std::string_view bytes, const LoadOptions& options = {});
 
+// A copy in which these specialisation constants are fixed, optimised again if the shader was.
+Result<Shader> specialise(const Shader& shader, const std::vector<Specialisation>& values,
+                          const PassObserver& afterPass = {});
+
 // Gives text, or the bytes of SPIR-V. The second form spares a copy of the module.
-Result<std::string> emit(const Shader& shader, Target target);
-Result<std::string> emit(Shader&& shader, Target target);
+Result<std::string> emit(const Shader& shader, Target target, const EmitOptions& options = {});
+Result<std::string> emit(Shader&& shader, Target target, const EmitOptions& options = {});
 
 }  // namespace sheen

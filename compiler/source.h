@@ -28,6 +28,7 @@ struct SourceOptions {
   std::vector<std::string> defines;          // NAME or NAME=VALUE
   std::vector<std::string> includeDirectories;
   TargetEnvironment environment;
+  bool keepsLines = false;  // in the output, along with the source text in SPIR-V
 };
 
 // Takes a file extension such as "frag", or a name such as "fragment".

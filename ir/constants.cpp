@@ -52,7 +52,8 @@ bool isNumber(const Module& m, Id value, double number) {
 
 Id constantPart(Module& m, Id composite, uint32_t index) {
   const Inst& inst = m[composite];
-  if (inst.op == Op::ConstantComposite) return inst.operand(index);
+  if (inst.op == Op::ConstantComposite)
+    return inst.operand(inst.operandCount() == 1 ? 0 : index);  // a cooperative matrix has one for all
   Id type = partType(m, inst.type, index);
   return inst.op == Op::Undef ? undefinedValue(m, type) : zeroConstant(m, type);
 }

@@ -77,10 +77,18 @@ inline Id targetOf(const Inst& jump) { return jump.operand(firstArgument(jump) -
 inline Ids argumentsOf(const Inst& jump) { return jump.operands().subspan(firstArgument(jump)); }
 inline bool passesArguments(Op op) { return op == Op::Branch || op == Op::Loop; }
 
+// Debug records count for nothing in these two.
+inline uint32_t codeSize(const Module& m, Id block) {
+  uint32_t size = 0;
+  for (Id id : m.children(block)) size += isDebugRecord(m[id].op) ? 0 : 1;
+  return size;
+}
+
 // Where a block that holds nothing but a Branch goes; otherwise none.
 inline Id forwardsTo(const Module& m, Id block) {
-  const Inst& first = m[m.first(block)];
-  return first.op == Op::Branch ? targetOf(first) : Id{};
+  const Inst* first = &m[m.first(block)];
+  while (isDebugRecord(first->op)) first = &m[first->next];
+  return first->op == Op::Branch ? targetOf(*first) : Id{};
 }
 
 }  // namespace sheen

@@ -38,6 +38,8 @@ Module::Module() { create(Op::Nop); }
 Module::Module(const Module& other)
     : header(other.header),
       strings(other.strings),
+      debug(other.debug),
+      floatRules(other.floatRules),
       entryPoints(other.entryPoints),
       globals(other.globals),
       functions(other.functions),
@@ -127,11 +129,13 @@ void Module::reshape(Id id, Op op, Ids operands, Words literals) {
   changed.op = op;
   fill(id, changed, operands, literals);
   inst = changed;
+  ++revision_;
 }
 
 void Module::insert(Id parent, Id before, Id id) {
   Inst& inst = (*this)[id];
   Id& head = (*this)[parent].firstChild;
+  ++revision_;
   inst.parent = parent;
   inst.next = before;
   if (!head) {
@@ -150,6 +154,7 @@ void Module::unlink(Id id) {
   (*this)[inst.next ? inst.next : head].previous_ = inst.previous_;
   (head == id ? head : (*this)[inst.previous_].next) = inst.next;
   inst.parent = {};
+  ++revision_;
 }
 
 void Module::replace(Id value, Id replacement) {

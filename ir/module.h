@@ -11,6 +11,26 @@ namespace sheen {
 struct SourcePosition {
   Name file;
   uint32_t line = 0;
+  uint32_t column = 0;
+  // Nodes of debug information (see debug.h), where the module has it.
+  Id span;  // the DebugLine
+  Id scope;
+  Id inlinedAt;
+};
+
+struct DebugInfo {
+  Id set;  // the import of NonSemantic.Shader.DebugInfo.100, or none
+  std::vector<Id> nodes;
+  std::vector<Id> sources;  // Source and SourceContinued instructions
+  bool writesLines = false;
+};
+
+// How freely floats may be rewritten, from the strictest.
+enum class FloatRules : uint8_t {
+  RoundsTowardsZero,  // nothing is folded
+  Invariant,          // what a device only approximates is not folded, since another shader may leave it to the device
+  Vulkan,
+  Fast,  // NaN, infinity and the sign of zero do not matter, and constants may be regrouped
 };
 
 // What a module declares besides its instructions.
@@ -27,6 +47,8 @@ class Module {
  public:
   ModuleHeader header;
   Strings strings;
+  DebugInfo debug;
+  FloatRules floatRules = FloatRules::Invariant;
   std::vector<Id> entryPoints;
   std::vector<Id> globals;  // variables and specialisation constants, used or not
   std::vector<Id> functions;
@@ -45,6 +67,8 @@ class Module {
 
   // One more than the highest id: the size for a side table.
   uint32_t idBound() const { return idBound_; }
+  // Changes whenever an instruction is added, moved, removed or reshaped.
+  uint32_t revision() const { return revision_; }
   // False only if no instruction has ever had this op, which lets a pass skip the module.
   bool mayHave(Op op) const { return seenOps_[size_t(op)]; }
   bool mayHaveAny(List<Op> ops) const;
@@ -102,6 +126,7 @@ class Module {
   std::vector<std::unique_ptr<Inst, FreeChunk>> chunks_;
   std::vector<Spill> spills_;
   uint32_t idBound_ = 0;
+  uint32_t revision_ = 0;
   HashIndex interned_;
   std::array<bool, kOpCount> seenOps_{};
   std::vector<SourcePosition> positions_;

@@ -29,6 +29,8 @@ enum class Op : uint16_t {
   If,
   Loop,
   Once,
+  DebugDeclare,  // see debug.h
+  DebugValue,
   // Only lowering for text makes these.
   Splat,            // a vector with its operand in every component
   Dereference,      // the place that a physical pointer points to
@@ -73,6 +75,7 @@ struct OpTraits {
   Convergence convergence = Convergence::Subgroup;
   Signedness signedness = Signedness::Either;
   bool commutative = false;
+  bool isApproximate = false;  // a device need only come close to the true result
   Fold fold = nullptr;
 };
 
@@ -80,6 +83,8 @@ extern const std::array<OpTraits, kOpCount> kOpTraits;
 
 inline const OpTraits& traits(Op op) { return kOpTraits[size_t(op)]; }
 inline bool isTerminator(Op op) { return traits(op).effect == Effect::Terminates; }
+
+inline bool isDebugRecord(Op op) { return op == Op::DebugDeclare || op == Op::DebugValue; }
 
 inline bool isAtomic(Op op) {
   return (op >= Op::AtomicLoad && op <= Op::AtomicXor) || op == Op::AtomicFAddEXT || op == Op::AtomicFMinEXT ||

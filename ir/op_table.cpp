@@ -10,6 +10,9 @@
 //   p       a pointer                     t s     an image, a sampled image
 //   *       any value                     -       no result
 //   +       any further values            ?       operands that the verifier checks by itself
+#include <algorithm>
+#include <numbers>
+
 #include "ir/op.h"
 #include "ir/scalars.h"
 
@@ -17,6 +20,7 @@ namespace sheen {
 namespace {
 
 using namespace scalars;
+using std::numbers::pi;
 
 struct Row {
   Op op;
@@ -36,9 +40,12 @@ struct Row {
 };
 
 constexpr Row row(Op op, const char* signature, Effect effect, Fold fold = nullptr) {
-  return {op, {signature, effect, Convergence::None, Signedness::Either, false, fold}};
+  return {op, {signature, effect, Convergence::None, Signedness::Either, false, false, fold}};
 }
 constexpr Row pure(Op op, const char* signature, Fold fold = nullptr) { return row(op, signature, Effect::None, fold); }
+constexpr Row approximate(Op op, const char* signature, Fold fold = nullptr) {
+  return pure(op, signature, fold).with(&OpTraits::isApproximate, true);
+}
 constexpr Row reads(Op op, const char* signature) { return row(op, signature, Effect::Reads); }
 constexpr Row writes(Op op, const char* signature) { return row(op, signature, Effect::Writes); }
 constexpr Row ends(Op op, const char* signature) { return row(op, signature, Effect::Terminates); }
@@ -52,9 +59,13 @@ bool fitsUnsigned(const Scalars& x) { return f(x, 0) >= 0 && f(x, 0) < std::ldex
 double lesser(double a, double b) { return b < a ? b : a; }
 double greater(double a, double b) { return a < b ? b : a; }
 
+double smoothStep(double t) { return t * t * (3 - 2 * t); }
+
 #define FOLD_IF(condition, result) [](const Scalars& x) { return (condition) ? Bits(result) : std::nullopt; }
 #define FOLD(result) [](const Scalars& x) { return Bits(result); }
 #define FOLD_REAL(result) FOLD(real(x, result))
+// The condition is the range of arguments for which Vulkan states a precision.
+#define FOLD_NEAR(condition, result) FOLD_IF(condition, nearly(x, result))
 
 using enum Op;
 
@@ -75,8 +86,8 @@ constexpr Row kRows[] = {
     pure(SMin, "iww", FOLD(u(x, s(x, 1) < s(x, 0) ? 1 : 0))).isSigned().commutes(),
     pure(UMax, "iww", FOLD(u(x, u(x, 1) > u(x, 0) ? 1 : 0))).isUnsigned().commutes(),
     pure(SMax, "iww", FOLD(u(x, s(x, 1) > s(x, 0) ? 1 : 0))).isSigned().commutes(),
-    pure(UClamp, "iwww").isUnsigned(),
-    pure(SClamp, "iwww").isSigned(),
+    pure(UClamp, "iwww", FOLD_IF(u(x, 1) <= u(x, 2), std::clamp(u(x, 0), u(x, 1), u(x, 2)))).isUnsigned(),
+    pure(SClamp, "iwww", FOLD_IF(s(x, 1) <= s(x, 2), int64_t(std::clamp(s(x, 0), s(x, 1), s(x, 2))))).isSigned(),
     pure(IAddCarry, "*y0"),
     pure(ISubBorrow, "*y0"),
     pure(UMulExtended, "*y0"),
@@ -97,7 +108,7 @@ constexpr Row kRows[] = {
     pure(BitReverse, "i="),
     pure(BitCount, "ii", FOLD(std::popcount(u(x, 0)))),
     pure(FindILsb, "iw", FOLD(u(x, 0) == 0 ? -1 : std::countr_zero(u(x, 0)))),
-    pure(FindSMsb, "iw").isSigned(),
+    pure(FindSMsb, "iw", FOLD(63 - std::countl_zero(uint64_t(s(x, 0) < 0 ? ~s(x, 0) : s(x, 0))))).isSigned(),
     pure(FindUMsb, "iw", FOLD(63 - std::countl_zero(u(x, 0)))).isUnsigned(),
 
     pure(FNegate, "f=", FOLD_REAL(-f(x, 0))),
@@ -105,12 +116,12 @@ constexpr Row kRows[] = {
     pure(FSub, "f==", FOLD_REAL(f(x, 0) - f(x, 1))),
     pure(FMul, "f==", FOLD_REAL(f(x, 0) * f(x, 1))).commutes(),
     pure(FDiv, "f==", FOLD_IF(f(x, 1) != 0, real(x, f(x, 0) / f(x, 1)))),
-    pure(FRem, "f=="),
-    pure(FMod, "f=="),
+    approximate(FRem, "f==", FOLD_IF(f(x, 0) > 0 && f(x, 1) > 0, real(x, std::fmod(f(x, 0), f(x, 1))))),
+    approximate(FMod, "f==", FOLD_IF(f(x, 1) > 0, real(x, f(x, 0) - f(x, 1) * std::floor(f(x, 0) / f(x, 1))))),
     pure(VectorTimesScalar, "f=F", FOLD_REAL(f(x, 0) * f(x, 1))),
     pure(FAbs, "f=", FOLD_REAL(std::fabs(f(x, 0)))),
     pure(FSign, "f=", FOLD_IF(f(x, 0) != 0, real(x, std::copysign(1.0, f(x, 0))))),
-    pure(Round, "f="),
+    pure(Round, "f=", FOLD_IF(f(x, 0) - std::floor(f(x, 0)) != 0.5, real(x, std::round(f(x, 0))))),
     pure(RoundEven, "f=", FOLD_REAL(std::nearbyint(f(x, 0)))),
     pure(Trunc, "f=", FOLD_REAL(std::trunc(f(x, 0)))),
     pure(Floor, "f=", FOLD_REAL(std::floor(f(x, 0)))),
@@ -121,24 +132,43 @@ constexpr Row kRows[] = {
     pure(FMax, "f==", FOLD_REAL(greater(f(x, 0), f(x, 1)))),
     pure(FClamp, "f===", FOLD_IF(f(x, 1) <= f(x, 2), real(x, lesser(greater(f(x, 0), f(x, 1)), f(x, 2))))),
     pure(Step, "f==", FOLD_REAL(f(x, 1) < f(x, 0) ? 0.0 : 1.0)),
-    pure(NMin, "f=="), pure(NMax, "f=="), pure(NClamp, "f==="),
-    pure(FMix, "f==="), pure(SmoothStep, "f==="), pure(Fma, "f==="),
-    pure(Radians, "f="), pure(Degrees, "f="),
-    pure(Sin, "f="), pure(Cos, "f="), pure(Tan, "f="),
-    pure(Asin, "f="), pure(Acos, "f="), pure(Atan, "f="), pure(Atan2, "f=="),
-    pure(Sinh, "f="), pure(Cosh, "f="), pure(Tanh, "f="),
+    pure(NMin, "f==", FOLD_REAL(lesser(f(x, 0), f(x, 1)))),
+    pure(NMax, "f==", FOLD_REAL(greater(f(x, 0), f(x, 1)))),
+    pure(NClamp, "f===", FOLD_IF(f(x, 1) <= f(x, 2), real(x, lesser(greater(f(x, 0), f(x, 1)), f(x, 2))))),
+    approximate(FMix, "f===", FOLD_REAL(f(x, 0) * (1 - f(x, 2)) + f(x, 1) * f(x, 2))),
+    approximate(SmoothStep, "f===", FOLD_IF(f(x, 0) < f(x, 1),
+                real(x, smoothStep(lesser(greater((f(x, 2) - f(x, 0)) / (f(x, 1) - f(x, 0)), 0), 1))))),
+    approximate(Fma, "f===", FOLD_REAL(f(x, 0) * f(x, 1) + f(x, 2))),
+    approximate(Radians, "f=", FOLD_REAL(f(x, 0) * (pi / 180))),
+    approximate(Degrees, "f=", FOLD_REAL(f(x, 0) * (180 / pi))),
+    approximate(InverseSqrt, "f=", FOLD_IF(f(x, 0) > 0, real(x, 1 / std::sqrt(f(x, 0))))),
+    approximate(Sin, "f=", FOLD_NEAR(std::fabs(f(x, 0)) <= pi, std::sin(f(x, 0)))),
+    approximate(Cos, "f=", FOLD_NEAR(std::fabs(f(x, 0)) <= pi, std::cos(f(x, 0)))),
+    approximate(Tan, "f=", FOLD_NEAR(std::fabs(f(x, 0)) <= 1.5, std::tan(f(x, 0)))),
+    approximate(Asin, "f=", FOLD_NEAR(std::fabs(f(x, 0)) <= 1, std::asin(f(x, 0)))),
+    approximate(Acos, "f=", FOLD_NEAR(std::fabs(f(x, 0)) <= 1, std::acos(f(x, 0)))),
+    approximate(Atan, "f=", FOLD_NEAR(true, std::atan(f(x, 0)))),
+    approximate(Atan2, "f==", FOLD_NEAR(f(x, 0) != 0 && f(x, 1) != 0, std::atan2(f(x, 0), f(x, 1)))),
+    approximate(Sinh, "f=", FOLD_NEAR(std::fabs(f(x, 0)) <= 10, std::sinh(f(x, 0)))),
+    approximate(Cosh, "f=", FOLD_NEAR(std::fabs(f(x, 0)) <= 10, std::cosh(f(x, 0)))),
+    approximate(Tanh, "f=", FOLD_NEAR(std::fabs(f(x, 0)) <= 10, std::tanh(f(x, 0)))),
     pure(Asinh, "f="), pure(Acosh, "f="), pure(Atanh, "f="),
-    pure(Pow, "f=="), pure(Exp, "f="), pure(Log, "f="), pure(Exp2, "f="), pure(Log2, "f="), pure(InverseSqrt, "f="),
+    approximate(Pow, "f==", FOLD_NEAR(f(x, 0) > 0 && std::pow(f(x, 0), f(x, 1)) > 0, std::pow(f(x, 0), f(x, 1)))),
+    approximate(Exp, "f=", FOLD_NEAR(f(x, 0) > -200, std::exp(f(x, 0)))),
+    approximate(Exp2, "f=", FOLD_NEAR(f(x, 0) > -200, std::exp2(f(x, 0)))),
+    approximate(Log, "f=", FOLD_NEAR(f(x, 0) > 0, std::log(f(x, 0)))),
+    approximate(Log2, "f=", FOLD_NEAR(f(x, 0) > 0, std::log2(f(x, 0)))),
     writes(Modf, "f=p"), pure(ModfStruct, "*x"),
     writes(Frexp, "f=p"), pure(FrexpStruct, "*x"),
     pure(Ldexp, "f=i"),
     pure(QuantizeToF16, "f="),
 
-    pure(Dot, "Fx0").commutes(),
-    pure(Length, "Fx"), pure(Distance, "Fx0"), pure(Cross, "f=="), pure(Normalize, "f="),
+    // These are not componentwise, so fold.cpp has their arithmetic.
+    approximate(Dot, "Fx0").commutes(),
+    approximate(Length, "Fx"), approximate(Distance, "Fx0"), approximate(Cross, "f=="), approximate(Normalize, "f="),
     pure(FaceForward, "f==="), pure(Reflect, "f=="), pure(Refract, "f==F"),
-    pure(MatrixTimesScalar, "*=F"), pure(VectorTimesMatrix, "fxm"), pure(MatrixTimesVector, "fmx"),
-    pure(MatrixTimesMatrix, "mmm"), pure(OuterProduct, "mxx"), pure(Transpose, "mm"),
+    approximate(MatrixTimesScalar, "*=F"), approximate(VectorTimesMatrix, "fxm"), approximate(MatrixTimesVector, "fmx"),
+    approximate(MatrixTimesMatrix, "mmm"), approximate(OuterProduct, "mxx"), pure(Transpose, "mm"),
     pure(Determinant, "Fm"), pure(MatrixInverse, "m="),
 
     pure(ConvertFToU, "if", FOLD_IF(fitsUnsigned(x), uint64_t(f(x, 0)))).isUnsigned(),
@@ -191,6 +221,8 @@ constexpr Row kRows[] = {
     pure(VectorShuffle, "***"), pure(VectorExtractDynamic, "**I"), pure(VectorInsertDynamic, "*=*I"),
     pure(CopyObject, "*="), pure(CopyLogical, "**"),
     pure(Splat, "**"), pure(Dereference, "pp"), pure(NonUniformIndex, "I="),
+
+    pure(DebugDeclare, "-?"), pure(DebugValue, "-?"),
 
     pure(Variable, "p+"),
     reads(Load, "*p+"),

@@ -55,4 +55,11 @@ inline Bits real(const Scalars& x, double value) {
   return ordinary ? Bits(bits) : std::nullopt;
 }
 
+// The same for a result of the C library, which may be a little off, and differently on each host. It is taken only if
+// that cannot change how it rounds.
+inline Bits nearly(const Scalars& x, double value) {
+  constexpr double kError = 0x1p-44;
+  return real(x, value * (1 - kError)) == real(x, value * (1 + kError)) ? real(x, value) : std::nullopt;
+}
+
 }  // namespace sheen::scalars

@@ -59,6 +59,7 @@ class ContinueParts {
     size_t size = 0;
     for (const Cfg::Block& block : blocksOfPart(loop)) {
       for (Id id : m.children(block.id)) {
+        if (isDebugRecord(m[id].op)) continue;
         bool converges = traits(m[id]).convergence != Convergence::None;
         if (converges || m[id].op == Op::Loop || ++size > kMostInstructionsToCopy) return false;
       }
@@ -108,7 +109,8 @@ class ContinueParts {
     Ids sources = cfg_.predecessors(part);
     if (sources.empty()) return false;
     Id backEdge = backEdgeOf(loop);
-    bool isAtEnd = sources.size() == 1 && cfg_[sources[0]].enclosing == loop;
+    bool isAtEnd = cfg_.continuesOnlyAtEnd(loop);
+    Id beforeContinues = isAtEnd ? Id{} : cfg_.blockBeforeContinues(loop);
     std::vector<size_t> counters =
         style_ == ExitStyle::Text && backEdge ? findCounters(loop, backEdge) : std::vector<size_t>();
     bool selfContained = isSelfContained(loop);
@@ -133,16 +135,9 @@ class ContinueParts {
     }
     if (backEdge) Builder(m).atEnd(m.previous(emptyPart)).branch(emptyPart);
     updateCountersLast(loop, counters);
-    if (!isAtEnd) encloseContinues(loop, part);
+    // The Once opens as late as it can, which leaves the loop's test outside it.
+    if (beforeContinues) onces_.push_back(openOnce(m, m.first(beforeContinues), part));
     return true;
-  }
-
-  // The Once opens as late as it can, which leaves the loop's test outside it.
-  void encloseContinues(Id loop, Id part) {
-    const Cfg::Block* start = &cfg_.blocks()[cfg_[part].dominator];
-    while (start->enclosing != loop) start = &cfg_.around(start->enclosing);
-    Id body = splitBlock(m, m.first(start->id));
-    onces_.push_back(Builder(m).atEnd(start->id).emit(Op::Once, {}, {part, body}));
   }
 
   Module& m;

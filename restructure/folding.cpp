@@ -10,6 +10,7 @@
 
 #include <bit>
 
+#include "ir/analysis/aliasing.h"
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/memory.h"
 #include "ir/constants.h"
@@ -20,17 +21,18 @@ namespace sheen {
 namespace {
 
 using Kind = Region::Kind;
-using MemorySet = uint32_t;
 
 constexpr uint8_t kDeepestExpression = 24;
-constexpr MemorySet kSharedMemory = 1;      // also stands for which invocations are running
-constexpr MemorySet kInvocationMemory = 2;  // private globals, outputs, and whatever a parameter points to
-constexpr uint32_t kLocalClasses = 30;      // local variables are spread over the rest
 
 class Folder {
  public:
   Folder(const Module& module, Structure& structure)
-      : m(module), tree_(structure), effects_(findFunctionEffects(m)), values_(m.idBound()), writes_(m.idBound()) {}
+      : m(module),
+        tree_(structure),
+        effects_(findFunctionEffects(m)),
+        classes_(m),
+        values_(m.idBound()),
+        writes_(m.idBound()) {}
 
   void fold(Id function) {
     countUses(function);
@@ -45,7 +47,6 @@ class Folder {
     uint32_t judgedAt = 0;  // a snapshot: the start of the loop that has it on its list
     uint8_t uses = 0;       // up to 2
     uint8_t depth = 0;
-    uint8_t memoryClass = 0;   // a variable
     bool leavesBlock = false;  // for a variable: one of its snapshots does
     bool alwaysFolds = false;
     bool converges = false;
@@ -92,35 +93,6 @@ class Folder {
         }
       }
     }
-  }
-
-  MemorySet memoryAt(Id address) {
-    Id root = rootOf(m, address);
-    if (isLocalVariable(m, root)) {
-      uint8_t& memoryClass = values_[root].memoryClass;
-      if (memoryClass == 0) memoryClass = uint8_t(2 + nextClass_++ % kLocalClasses);
-      return MemorySet{1} << memoryClass;
-    }
-    if (isReadOnly(m, address)) return 0;
-    switch (storageAt(m, address)) {
-      case spv::StorageClass::Function:
-      case spv::StorageClass::Private:
-      case spv::StorageClass::Output: return kInvocationMemory;
-      default: return kSharedMemory;
-    }
-  }
-
-  // What the instruction itself may read or write.
-  MemorySet memoryOf(const Inst& inst) {
-    if (inst.op == Op::Load || inst.op == Op::Store) return memoryAt(inst.operand(0));
-    const OpTraits& row = traits(inst);
-    if (row.effect == Effect::Terminates) return 0;
-    if (row.effect == Effect::None) return row.convergence == Convergence::None ? 0 : kSharedMemory;
-    MemorySet memory = kSharedMemory | kInvocationMemory;
-    for (Id operand : inst.operands()) {
-      if (isLogicalPointer(m, m.typeOf(operand))) memory |= memoryAt(operand);
-    }
-    return memory;
   }
 
   bool isWrittenSince(MemorySet memory, uint32_t time) const {
@@ -201,7 +173,7 @@ class Folder {
     for (bool isFirst = inst.op != Op::Intrinsic; Id operand : inst.operands()) {
       takeOperand(operand, id, self, shortCircuits && !std::exchange(isFirst, false));
     }
-    MemorySet memory = memoryOf(inst);
+    MemorySet memory = classes_.touchedBy(inst);
     self.reads |= memory;
     self.converges |= inst.op == Op::FunctionCall ? effects_.get(calleeOf(inst)).converges
                                                   : traits(inst).convergence != Convergence::None;
@@ -300,13 +272,13 @@ class Folder {
   const Module& m;
   Structure& tree_;
   IdMap<FunctionEffects> effects_;
+  MemoryClasses classes_;
   IdMap<Value> values_;
   ReachingWrites writes_;
   std::vector<Breakable> breakables_;
   std::vector<OpenLoop> loops_;
-  std::array<uint32_t, 32> lastWrite_{};
+  std::array<uint32_t, kMemoryClasses> lastWrite_{};
   uint32_t now_ = 0;
-  uint32_t nextClass_ = 0;
 };
 
 bool isFixedAddress(const Module& m, Id address) {
@@ -329,6 +301,7 @@ bool alwaysFolds(const Module& m, const Inst& inst) {
     case Op::Bitcast:  // a change of signedness
       return !inst.name && isInteger(m, inst.type) && isScalar(m, inst.type) && m[inst.operand(0)].op != Op::Bitcast &&
              m[m.typeOf(inst.operand(0))].op == Op::TypeInt;
+    case Op::VectorShuffle: return !inst.name && m[inst.operand(0)].op != Op::VectorShuffle;
     case Op::CompositeExtract: return !inst.name || isUnstorable(m, inst.type);
     case Op::Load:
       if (!inst.name && !inst.has(Flag::Volatile) && isReadOnly(m, inst.operand(0)) &&

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "compiler/cli/outputs.h"
+#include "compiler/cli/pass_log.h"
 #include "ir/error.h"
 
 namespace sheen::cli {
@@ -16,6 +17,7 @@ class Report {
  public:
   std::string text;
   bool failed = false;
+  std::vector<std::string> constantsFound;  // of those that --spec names
 
   void add(const std::vector<Diagnostic>& diagnostics, const Options& options) {
     for (Diagnostic diagnostic : diagnostics) {
@@ -36,14 +38,36 @@ Result<Shader> loadInput(const std::string& input, const LoadOptions& options) {
   }
 }
 
+std::optional<Shader> prepare(const std::string& input, const Options& options, Report& report) {
+  PassLog log(options);
+  LoadOptions loadOptions = options.load;
+  loadOptions.afterPass = log.observer();
+  Result<Shader> shader = loadInput(input, loadOptions);
+  report.add(shader.diagnostics, options);
+
+  // Among several inputs, each takes the constants that it has.
+  std::vector<Specialisation> values;
+  for (const Specialisation& given : options.specialisations) {
+    if (shader.value && options.inputs.size() > 1 && !hasSpecialisationConstant(shader.value->module, given.constant))
+      continue;
+    values.push_back(given);
+    report.constantsFound.push_back(given.constant);
+  }
+  if (shader.value && !values.empty()) {
+    shader = specialise(*shader.value, values, loadOptions.afterPass);
+    report.add(shader.diagnostics, options);
+  }
+  report.text.insert(0, log.text(input));
+  return std::move(shader.value);
+}
+
 Report compile(const std::string& input, const std::vector<std::filesystem::path>& outputs, const Options& options) {
   Report report;
-  auto [shader, diagnostics] = loadInput(input, options.load);
-  report.add(diagnostics, options);
+  std::optional<Shader> shader = prepare(input, options, report);
   if (!shader || report.failed) return report;
 
   for (size_t i = 0; i < outputs.size(); ++i) {
-    Result<std::string> code = emit(*shader, options.targets[i]);
+    Result<std::string> code = emit(*shader, options.targets[i], options.emit);
     report.add(code.diagnostics, options);
     try {
       if (code.value) writeOutput(outputs[i], *code.value);
@@ -74,6 +98,15 @@ bool compileAll(const Options& options) {
   for (const Report& report : reports) {
     std::cerr << report.text;
     succeeded &= !report.failed;
+  }
+  for (const Specialisation& given : options.specialisations) {
+    if (std::ranges::any_of(reports,
+                            [&](const Report& report) { return contains(report.constantsFound, given.constant); }))
+      continue;
+    std::cerr << Diagnostic{Severity::Error, "sheen", 0,
+                            "no input has the specialisation constant '" + given.constant + "'"}
+                     .text();
+    succeeded = false;
   }
   return succeeded;
 }

@@ -28,6 +28,24 @@ T known(const std::optional<T>& value, const std::string& kind, const std::strin
   return *value;
 }
 
+std::string passNames() {
+  std::string names;
+  for (const Pass& pass : allPasses()) names += (names.empty() ? "" : ", ") + std::string(pass.name);
+  return names;
+}
+
+Pass knownPass(const std::string& name) {
+  const Pass* pass = findPass(name);
+  return known(pass != nullptr ? std::optional(*pass) : std::nullopt, "pass", name, passNames());
+}
+
+Specialisation parseSpecialisation(const std::string& text) {
+  size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos)
+    throw UsageError("--spec takes NAME=VALUE or ID=VALUE, not '" + text + "'");
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
 constexpr const char* kTargets = "spirv[-1.0 to -1.6], glsl[-vk], hlsl[-6.0 to -6.8], msl[-2.0 to -3.2], ir or regions";
 constexpr const char* kStages = "vert, frag, comp or another stage's file extension";
 constexpr const char* kEnvironments = "vulkan1.0 to vulkan1.4, or such as vulkan1.1spv1.4";
@@ -38,6 +56,9 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
   Options options;
   SourceOptions& source = options.load.source;
   std::vector<std::string> targets;
+  std::vector<std::string> passes;
+  std::vector<std::string> specialisations;
+  std::string inlining;
   std::string stage;
   std::string language;
   std::string environment = "vulkan1.1";
@@ -69,8 +90,23 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
   app.add_flag("-c", options.namesEachOutput, "Without -o, name each output after its input");
   app.add_flag("-w", options.hidesWarnings, "Hide warnings");
   app.add_flag("--Werror", options.failsOnWarnings, "Make warnings errors; also -Werror");
-  app.add_flag_callback(
-      "--verify", [&] { options.load.afterPass = verifyAfterPass; }, "Verify the IR after each pass");
+  app.add_flag("-g", source.keepsLines, "Keep source lines, as OpLine or #line");
+  app.add_flag("--strip", options.emit.strips, "Leave out names and debug information");
+  addList("--spec", specialisations, "Fix a specialisation constant")->take_all()->type_name("NAME=VALUE|ID=VALUE");
+  app.add_flag("--fast-math", options.load.optimiser.fastMath, "Let NaN, infinity and the sign of zero change");
+  app.add_option("--inline", inlining, "auto (the default) or all")
+      ->check(CLI::IsMember({"auto", "all"}).description(""))
+      ->type_name("WHAT");
+  addList("--passes", passes, "Run these in place of the usual ones: " + passNames())
+      ->take_all()
+      ->delimiter(',')
+      ->type_name("PASS,...");
+  addList("--dump-after", options.dumpsAfter, "Print the IR after these passes, or all")
+      ->take_all()
+      ->delimiter(',')
+      ->type_name("PASS,...");
+  app.add_flag("--time-passes", options.timesPasses, "Print each pass's time, and the size after it");
+  app.add_flag("--verify", options.verifies, "Verify the IR after each pass");
   app.add_flag("--auto-map")->group("");  // always on
   app.set_version_flag("--version", "sheen " SHEEN_VERSION);
 
@@ -91,6 +127,13 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
   if (!stage.empty()) source.stage = known(parseStage(stage), "stage", stage, kStages);
   if (!language.empty()) source.language = language == "hlsl" ? SourceLanguage::Hlsl : SourceLanguage::Glsl;
   source.environment = known(TargetEnvironment::parse(environment), "target environment", environment, kEnvironments);
+  options.load.optimiser.inlinesAll = inlining == "all";
+  for (const std::string& name : passes) options.load.optimiser.passes.push_back(knownPass(name));
+  options.load.optimise |= !passes.empty();
+  for (const std::string& name : options.dumpsAfter) {
+    if (name != "all" && name != "read" && name != "specialise") knownPass(name);
+  }
+  for (const std::string& text : specialisations) options.specialisations.push_back(parseSpecialisation(text));
   return options;
 }
 

@@ -19,7 +19,12 @@ struct Options {
   bool hidesWarnings = false;
   bool failsOnWarnings = false;
   unsigned jobs = 0;  // 0: one for each core
+  bool verifies = false;
+  bool timesPasses = false;
+  std::vector<std::string> dumpsAfter;
   LoadOptions load;
+  std::vector<Specialisation> specialisations;
+  EmitOptions emit;
 };
 
 // Returns nothing if it has answered --help or --version.

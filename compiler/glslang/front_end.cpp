@@ -187,7 +187,8 @@ class Compilation {
   const char* entryPoint() const { return options_.entryPoint.empty() ? "main" : options_.entryPoint.c_str(); }
 
   EShMessages messages() const {
-    return EShMessages(EShMsgSpvRules | EShMsgVulkanRules | (isHlsl_ ? EShMsgReadHlsl : EShMsgCascadingErrors));
+    return EShMessages(EShMsgSpvRules | EShMsgVulkanRules | (options_.keepsLines ? EShMsgDebugInfo : EShMsgDefault) |
+                       (isHlsl_ ? EShMsgReadHlsl : EShMsgCascadingErrors));
   }
 
   void configure(glslang::TShader& shader) const {

@@ -5,6 +5,7 @@
 
 #include "compiler/read/read_spirv.h"
 #include "ir/analysis/call_graph.h"
+#include "ir/analysis/loop_indexing.h"
 #include "ir/analysis/memory.h"
 #include "ir/decorations.h"
 #include "ir/edit/globals.h"
@@ -52,8 +53,7 @@ class HlslRepairs {
     rewriteModule(m, [&](Builder& b, Id id) { return restoreMeaning(b, id); });
     legalise(m, afterPass_);
     if (needsKnownValues_ || std::any_of(flaws_.begin(), flaws_.end(), InUse{findUsedGlobals(m)})) {
-      inlineCalls(m, [](Id) { return true; });
-      optimise(m, afterPass_);
+      optimise(m, {.inlinesAll = true}, afterPass_);
       rewriteModule(m, [&](Builder& b, Id id) { return useKnownValues(b, id); });
       removeDeadCode(m);
     }
@@ -127,9 +127,11 @@ class HlslRepairs {
       ImageAccess access = imageAccess(m, inst);
       if (access.reference && !isFloat(m, access.image.texel))
         return flawed(b, inst.type, "a comparison on a texture of integers");
-      needsKnownValues_ |= hasVaryingOffset(access);
     }
-    if (hasFittingTypes(m, id) || isTerminator(inst.op)) return {};
+    if (hasFittingTypes(m, id) || isTerminator(inst.op)) {
+      needsKnownValues_ |= bool(findOperandThatMustBeConstant(m, inst));
+      return {};
+    }
     if (inst.op == Op::Store && isPointer(m, m.typeOf(inst.operand(0)))) {
       // The integer members of a texture's struct are converted to float for no reason.
       Id type = storedType(m, inst.operand(0));
@@ -155,12 +157,6 @@ class HlslRepairs {
     return {};
   }
 
-  // Only a gather may have one offset that is not constant.
-  bool hasVaryingOffset(const ImageAccess& access) const {
-    return (access.offsets && m[access.offsets].parent) ||
-           (access.offset && m[access.offset].parent && access.kind != ImageAccess::Kind::Gather);
-  }
-
   Id interpolate(Builder& b, const Inst& pending, Id value) {
     const Inst& source = m[value];
     if (source.op == Op::Load && storageAt(m, source.operand(0)) == StorageClass::Input) {
@@ -183,7 +179,7 @@ class HlslRepairs {
     ImageAccess access = imageAccess(m, inst);
     if (access.offset && !m[access.offset].parent)
       inst.literals()[0] = (inst.literal(0) & ~ImageOperands::Offset) | ImageOperands::ConstOffset;
-    if (!hasVaryingOffset(access)) return {};
+    if (!findOperandThatMustBeConstant(m, inst)) return {};
     return flawed(b, inst.type, "a texture offset that is not constant");
   }
 

@@ -21,12 +21,33 @@ void FunctionReader::begin(Instruction instruction, Location location) {
   parameters_.clear();
 }
 
+// Volatile and coherent accesses. Another invocation may be waiting on one, so none is merged or removed.
+bool FunctionReader::isSeenByOthers(const Inst& access) const {
+  using spv::ImageOperands;
+  using spv::MemoryAccess;
+  bool isTexel = access.op == Op::ImageRead;
+  uint32_t marks = isTexel
+                       ? ImageOperands::VolatileTexel | ImageOperands::MakeTexelVisible
+                       : MemoryAccess::Volatile | MemoryAccess::MakePointerAvailable | MemoryAccess::MakePointerVisible;
+  if (access.literalCount() > 0 && (access.literal(0) & marks) != 0) return true;
+  if (!ids_.hasCoherentMemory()) return false;
+
+  auto isMarked = [&](Id id) {
+    return hasDecoration(m, id, spv::Decoration::Volatile) || hasDecoration(m, id, spv::Decoration::Coherent);
+  };
+  Id address = isTexel && m[access.operand(0)].op == Op::Load ? m[access.operand(0)].operand(0) : access.operand(0);
+  Id root = rootOf(m, address);
+  if (!isPointer(m, m.typeOf(root))) return isMarked(root);
+  Id block = innermostElement(m, storedType(m, root));
+  if (holdsHandle(m, block)) return isTexel && isMarked(root);
+  return isMarked(root) || (isStruct(m, block) && ids_.hasCoherentMember(block));
+}
+
 Id FunctionReader::append(Op op, Id type, Ids operands, Words literals) {
   Id id = m.create(op, type, operands, literals);
   m[id].location = location_;
   m.append(block_, id);
-  bool isAccess = op == Op::Load || op == Op::Store;
-  if (isAccess && !literals.empty() && (literals[0] & spv::MemoryAccess::Volatile) != 0) m[id].flags = Flag::Volatile;
+  if ((op == Op::Load || op == Op::Store || op == Op::ImageRead) && isSeenByOthers(m[id])) m[id].flags = Flag::Volatile;
   return id;
 }
 
@@ -34,7 +55,7 @@ void FunctionReader::read(Instruction instruction, Location location) {
   location_ = location;
   Op op = instruction.op;
   bool standsAlone = op == Op::Label || op == Op::FunctionEnd || op == Op::FunctionParameter;
-  if (standsAlone == bool(block_) && op != Op::ExtInst) malformed("Op{} is out of place", spv::nameOf(op));
+  if (standsAlone == bool(block_)) malformed("Op{} is out of place", spv::nameOf(op));
 
   switch (op) {
     case Op::Label: {
@@ -102,11 +123,6 @@ void FunctionReader::readValue(Id type, uint32_t id, Instruction instruction) {
       if (isNonUniform && m[source].parent) m[source].flags.add(Flag::NonUniform);
       return ids_.share(id, source);
     }
-    case Op::Load:
-      ids_.define(id, append(op, type, operands, decoder_.literals));
-      if (hasDecoration(m, rootOf(m, operands[0]), spv::Decoration::Volatile))
-        m[ids_.value(id)].flags.add(Flag::Volatile);
-      return;
     default: break;
   }
   ids_.define(id, append(op, type, operands, decoder_.literals));
@@ -114,13 +130,7 @@ void FunctionReader::readValue(Id type, uint32_t id, Instruction instruction) {
 
 void FunctionReader::readExtended(Id type, uint32_t id, Instruction instruction) {
   Id set = ids_.value(Instruction(instruction).word());
-  if (m[set].op != Op::ExtInstImport) malformed("OpExtInst names no instruction set");
-  std::string_view name = m.nameOf(set);
-  bool isDebugInfo = name.starts_with("NonSemantic.") ? name != "NonSemantic.DebugPrintf"
-                                                      : name.find("DebugInfo") != std::string_view::npos;
-  if (isDebugInfo) return;
-  if (!block_) malformed("OpExtInst is out of place");
-  if (name == "GLSL.std.450") {
+  if (m.nameOf(set) == "GLSL.std.450") {
     instruction.word();
     uint32_t number = instruction.word();
     std::optional<Op> op = spv::extendedOp(number);

@@ -12,6 +12,7 @@ class FunctionReader {
       : m(module), ids_(ids), decoder_(decoder), flow_(module, ids) {}
 
   bool isInFunction() const { return bool(function_); }
+  Id block() const { return block_; }
   void begin(Instruction instruction, Location location);
   void read(Instruction instruction, Location location);
 
@@ -20,6 +21,7 @@ class FunctionReader {
   void readExtended(Id type, uint32_t id, Instruction instruction);
   void readAccessChain(Op op, Id type, uint32_t id);
   void readCopy();
+  bool isSeenByOthers(const Inst& access) const;
   Id append(Op op, Id type, Ids operands, Words literals = {});
 
   Module& m;

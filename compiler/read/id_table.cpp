@@ -71,6 +71,7 @@ std::optional<Words> IdTable::findDecoration(uint32_t id, Decoration kind) {
 
 void IdTable::apply(const Annotation& annotation, Id target) {
   Instruction words = annotation.words;
+  Id whole = target;
   if (annotation.member != kWholeTarget) {
     if (!isStruct(m, target) || annotation.member >= partCount(m, target)) {
       if (words.op == Op::MemberName) return;
@@ -86,6 +87,8 @@ void IdTable::apply(const Annotation& annotation, Id target) {
     case Decoration::RelaxedPrecision: m[target].flags.add(Flag::RelaxedPrecision); return;
     case Decoration::NoContraction: m[target].flags.add(Flag::NoContraction); return;
     case Decoration::NonUniform: m[target].flags.add(Flag::NonUniform); return;
+    case Decoration::Coherent:
+    case Decoration::Volatile: hasCoherentMemory_ = isCoherent_[whole] = true; break;
     case Decoration::ArrayStride: return;
     case Decoration::BufferBlock: decorate(m, target, Decoration::Block); return;  // its pointers say StorageBuffer
     default: break;

@@ -67,6 +67,9 @@ class IdTable {
   }
   // The words after the kind, if the id has this decoration.
   std::optional<Words> findDecoration(uint32_t id, spv::Decoration kind);
+  // Going by the Coherent and Volatile decorations so far.
+  bool hasCoherentMemory() const { return hasCoherentMemory_; }
+  bool hasCoherentMember(Id structure) const { return isCoherent_.get(structure); }
   // Gives DecorateId its operands, which may be defined after its target.
   void finish();
 
@@ -86,6 +89,8 @@ class IdTable {
   std::vector<Entry> entries_;
   std::vector<Annotation> annotations_;
   std::vector<std::pair<Id, Instruction>> decorationsWithIds_;
+  IdMap<bool> isCoherent_;
+  bool hasCoherentMemory_ = false;
   bool hasGroups_ = false;
 };
 

@@ -1,5 +1,6 @@
 #include "compiler/read/read_spirv.h"
 
+#include "compiler/read/debug_reader.h"
 #include "compiler/read/declarations.h"
 #include "compiler/read/function_reader.h"
 #include "ir/analysis/call_graph.h"
@@ -21,24 +22,26 @@ class ModuleReader {
         ids_(m, bound),
         decoder_(ids_),
         declarations_(m, ids_, decoder_, takesOddShapes),
-        functions_(m, ids_, decoder_) {}
+        functions_(m, ids_, decoder_),
+        debug_(m, ids_) {}
 
   void read(Words words) {
     while (!words.empty()) {
       Instruction instruction = nextInstruction(words);
-      if (instruction.op == Op::Line) {
-        Name file = m[ids_.value(instruction.word())].name;
-        location_ = m.addLocation({file, instruction.word()});
-      } else if (instruction.op == Op::NoLine || instruction.op == Op::Nop) {
-        location_ = {};
+      bool isExtended = instruction.op == Op::ExtInst || instruction.op == Op::ExtInstWithForwardRefsKHR;
+      if (instruction.op == Op::Nop || (isExtended && debug_.readExtended(instruction, functions_.block()))) continue;
+      if (instruction.op == Op::Line || instruction.op == Op::NoLine) {
+        debug_.readLine(instruction);
       } else if (functions_.isInFunction()) {
-        functions_.read(instruction, location_);
+        functions_.read(instruction, debug_.location());
+        if (instruction.op == Op::FunctionEnd) debug_.endFunction();
       } else {
         readOutsideFunctions(instruction, words);
       }
     }
     if (functions_.isInFunction()) malformed("the module ends inside a function");
     ids_.finish();
+    debug_.finish();
     readEntryPoints();
   }
 
@@ -75,15 +78,14 @@ class ModuleReader {
       case Op::MemberDecorateString:
       case Op::GroupDecorate:
       case Op::GroupMemberDecorate: return ids_.annotate(instruction);
-      case Op::DecorationGroup:
       case Op::Source:
-      case Op::SourceContinued:
+      case Op::SourceContinued: return debug_.readSource(instruction);
+      case Op::DecorationGroup:
       case Op::SourceExtension:
-      case Op::ModuleProcessed:
-      case Op::ExtInst:  // only debug information may stand here
-      case Op::ExtInstWithForwardRefsKHR: return;
-      case Op::Function: return functions_.begin(instruction, location_);
-      default: return declarations_.read(instruction, following, location_);
+      case Op::ModuleProcessed: return;
+      case Op::ExtInst: malformed("OpExtInst stands outside a function");
+      case Op::Function: return functions_.begin(instruction, debug_.location());
+      default: return declarations_.read(instruction, following, debug_.location());
     }
   }
 
@@ -141,9 +143,9 @@ class ModuleReader {
   Decoder decoder_;
   Declarations declarations_;
   FunctionReader functions_;
+  DebugReader debug_;
   std::vector<Instruction> entryPoints_;
   std::vector<Instruction> modes_;
-  Location location_;
 };
 
 Module readModule(Words words, bool takesOddShapes) {

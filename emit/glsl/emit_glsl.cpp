@@ -14,6 +14,7 @@ namespace sheen {
 
 std::string emitGlsl(Module& m) {
   glsl::Prelude prelude;
+  if (m.debug.writesLines) prelude.enable("GL_GOOGLE_cpp_style_line_directive");
   glsl::ImageLowering images(m, prelude);
 
   simplifyCalls(m,

@@ -7,6 +7,7 @@
 #include "ir/edit/blocks.h"
 #include "ir/edit/rewrite.h"
 #include "ir/error.h"
+#include "ir/fold.h"
 #include "ir/simplify.h"
 
 namespace sheen {
@@ -21,7 +22,7 @@ class Lowering {
     rewriteFunction(m, function, [&](Builder& b, Id id) {
       m[id].flags.add(flags);
       // glslang, for one, folds a comparison of two vector literals in HLSL to a scalar.
-      if (Id constant = foldConstants(m, m[id].op, m.typeOf(id), m[id].operands())) return constant;
+      if (Id constant = traits(m[id].op).fold ? foldConstants(m, m[id], m[id].operands()) : Id{}) return constant;
       Id replacement = isAtomic(m[id].op) ? fenceAtomic(b, id) : matchSignedness(b, id);
       if (!replacement) replacement = targetRule_(b, id);
       return replacement || !m[id].parent ? replacement : sharedRule(b, id);

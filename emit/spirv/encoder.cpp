@@ -81,6 +81,12 @@ uint32_t Encoder::glslImport() {
   return glslImport_;
 }
 
+uint32_t Encoder::stringId(Name text) {
+  if (stringIds_[text] == 0)
+    strings.begin(Op::String).add(stringIds_[text] = freshId()).addString(m.strings[text]).end();
+  return stringIds_[text];
+}
+
 uint32_t Encoder::introduce(Id id) {
   order_.add(id);
   while (declared_ < order_.list().size()) declare(order_.list()[declared_++]);
@@ -193,6 +199,19 @@ void Encoder::declarePointer(Id id) {
   }
 }
 
+// Nodes may form a cycle, as a struct and its methods do.
+void Encoder::declareDebugNode(Id id) {
+  const Inst& node = m[id];
+  bool refersForwards = std::ranges::any_of(
+      node.operands(), [&](Id operand) { return m[operand].op == Op::ExtInst && !isWritten_.get(operand); });
+  if (refersForwards) addExtension("SPV_KHR_relaxed_extended_instruction");
+  declarations.begin(refersForwards ? Op::ExtInstWithForwardRefsKHR : Op::ExtInst);
+  declarations.add({assign(node.type), assign(id), assign(node.operand(0)), node.literal(0)});
+  for (Id operand : node.operands().subspan(1)) declarations.add(assign(operand));
+  declarations.end();
+  isWritten_[id] = true;
+}
+
 void Encoder::declare(Id id) {
   const Inst& inst = m[id];
   if ((isArray(m, id) || isPointer(m, id)) && arrayStride(m, id) != 0) {
@@ -200,7 +219,8 @@ void Encoder::declare(Id id) {
   }
   switch (inst.op) {
     case Op::Member: return;
-    case Op::String: return strings.begin(inst.op).add(assign(id)).addString(m.nameOf(id)).end();
+    case Op::String: ids_[id] = stringId(inst.name); return;
+    case Op::ExtInst: return declareDebugNode(id);
     case Op::ExtInstImport:
       if (m.nameOf(id).starts_with("NonSemantic.") && version_ < spv::version(1, 6))
         addExtension("SPV_KHR_non_semantic_info");

@@ -20,6 +20,8 @@ class Encoder {
     return known != 0 ? known : introduce(id);
   }
 
+  uint32_t stringId(Name text);
+
   // Any instruction whose words follow the grammar, with its name and decorations.
   void writeInstruction(Section& section, Id id);
   void describe(Id id);
@@ -43,6 +45,7 @@ class Encoder {
   void declareScalar(Id id);
   void declareStruct(Id id);
   void declarePointer(Id id);
+  void declareDebugNode(Id id);
   void writeDecorations(Id id, Words target);
   void requireExtension(const spv::Availability& availability, std::string_view what);
   void addExtension(std::string_view name);
@@ -55,6 +58,7 @@ class Encoder {
   uint32_t bound_ = 1;
   uint32_t glslImport_ = 0;
   IdMap<uint32_t> ids_;
+  IdMap<uint32_t, Name> stringIds_;
   DeclarationOrder order_;
   size_t declared_ = 0;
   // Before 1.3, a storage buffer is a Uniform whose struct is a BufferBlock.

@@ -53,6 +53,7 @@ void FunctionWriter::writeHead(Id function) {
   std::vector<Id> signature{m.typeOf(function)};
   for (Id parameter : functionParameters(m, function)) signature.push_back(m.typeOf(parameter));
   uint32_t type = encoder_.idOf(m.intern(Op::TypeFunction, {}, signature));
+  debug_.beginFunction(function);
   code_.write(Op::Function, {encoder_.idOf(signature[0]), encoder_.idOf(function), m[function].literal(0), type});
   encoder_.describe(function);
   for (Id parameter : functionParameters(m, function)) encoder_.writeInstruction(code_, parameter);
@@ -127,8 +128,10 @@ void FunctionWriter::writeBlock(const Cfg::Block& block) {
     code_.write(Op::Label, {encoder_.idOf(block.id)});
     writePhis(block);
   }
+  debug_.beginBlock(block.id);
   for (Id id : m.children(block.id)) {
-    if (m[id].next && !isVariable(m[id].op)) encoder_.writeInstruction(code_, id);
+    debug_.reach(id);
+    if (m[id].next && !isVariable(m[id].op) && !isDebugRecord(m[id].op)) encoder_.writeInstruction(code_, id);
   }
   if (cfg_.isHeader(block.id)) {
     const Inst& loop = m[block.owner];
@@ -139,6 +142,8 @@ void FunctionWriter::writeBlock(const Cfg::Block& block) {
     if (uint32_t second = plans_.get(block.id).secondLabel) {
       code_.write(Op::Branch, {second});
       code_.write(Op::Label, {second});
+      debug_.beginBlock(block.id);
+      debug_.reach(terminatorOf(m, block.id));
     }
   }
   writeTerminator(block);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emit/spirv/encoder.h"
+#include "emit/spirv/debug_writer.h"
 #include "ir/analysis/cfg.h"
 
 namespace sheen::spirv {
@@ -9,7 +9,11 @@ namespace sheen::spirv {
 class FunctionWriter {
  public:
   FunctionWriter(Module& module, Encoder& encoder)
-      : m(module), encoder_(encoder), cfg_(module), code_(size_t{3} * module.idBound()) {}
+      : m(module),
+        encoder_(encoder),
+        cfg_(module),
+        code_(size_t{3} * module.idBound()),
+        debug_(module, encoder, code_, cfg_) {}
 
   void write(Id function);
   const Section& code() const { return code_; }
@@ -35,6 +39,7 @@ class FunctionWriter {
   Encoder& encoder_;
   Cfg cfg_;
   Section code_;
+  DebugWriter debug_;
   IdMap<BlockPlan> plans_;
 };
 

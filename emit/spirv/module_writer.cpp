@@ -72,6 +72,7 @@ std::vector<uint32_t> writeModule(Module& m, uint32_t version) {
   Encoder encoder(m, version);
   for (spv::Capability capability : m.header.capabilities) encoder.require(capability);
   for (Id global : m.globals) encoder.idOf(global);
+  writeDebugDeclarations(m, encoder);
   FunctionWriter functions(m, encoder);
   for (Id function : m.functions) functions.write(function);
 

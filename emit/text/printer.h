@@ -81,6 +81,7 @@ class Printer {
   void body(RegionId first);
   void block(Id block);
   void declareBefore(Id statement);
+  void markLine(Id statement);
   void statement(Id id);
   void store(const Inst& store);
   void condition(Id value, bool negated);
@@ -109,6 +110,9 @@ class Printer {
   const Syntax& syntax_;
   uint32_t depth_ = 0;
   Id statement_;
+  // What the latest #line said, and where the text after it begins.
+  SourcePosition marked_;
+  size_t markedAt_ = 0;
 };
 
 // Prints a pair of parentheses around its own lifetime, if they are needed.

@@ -1,4 +1,5 @@
 #include "emit/text/printer.h"
+#include "ir/comparisons.h"
 #include "ir/constants.h"
 #include "ir/control.h"
 #include "ir/types.h"
@@ -7,22 +8,6 @@ namespace sheen {
 namespace {
 
 using Kind = Region::Kind;
-
-// Comparisons of floats have no opposite, because of NaN.
-Op oppositeOf(Op op) {
-  constexpr std::pair<Op, Op> kOpposites[] = {
-      {Op::IEqual, Op::INotEqual},
-      {Op::FOrdEqual, Op::FUnordNotEqual},
-      {Op::SLessThan, Op::SGreaterThanEqual},
-      {Op::ULessThan, Op::UGreaterThanEqual},
-      {Op::SGreaterThan, Op::SLessThanEqual},
-      {Op::UGreaterThan, Op::ULessThanEqual},
-  };
-  for (auto [one, other] : kOpposites) {
-    if (op == one || op == other) return op == one ? other : one;
-  }
-  return Op::Nop;
-}
 
 }  // namespace
 
@@ -74,6 +59,7 @@ void Printer::regions(RegionId first) {
       continue;
     }
     declareBefore(region.inst);
+    if (m.debug.writesLines) markLine(region.inst);
     line();
     switch (region.kind) {
       case Kind::If: ifChain(region); break;
@@ -103,6 +89,7 @@ void Printer::block(Id block) {
     bool goesWithoutSaying = m[id].op == Op::Return && m[id].operandCount() == 0 && depth_ == 1;
     if (goesWithoutSaying) continue;
     if (role.declaredBefore) declareBefore(id);
+    if (m.debug.writesLines) markLine(id);
     line();
     statement(id);
     out << ";\n";
@@ -122,6 +109,27 @@ void Printer::declareBefore(Id statement) {
     }
     out << ";\n";
   }
+}
+
+void Printer::markLine(Id statement) {
+  // The store that stands for a block's argument is where the value was computed, not where the jump was.
+  Id value = m[statement].op == Op::Store ? m[statement].operand(1) : Id{};
+  bool isComputedHere = m[value].location && m[value].op != Op::Load && isSpelledOut(value);
+  SourcePosition position = m.position(m[isComputedHere ? value : statement].location);
+  if (position.line == 0 || position.line > INT32_MAX) return;
+  marked_.line += uint32_t(std::ranges::count(out.view().substr(markedAt_), '\n'));
+  if (position.line != marked_.line || position.file != marked_.file) {
+    out << "#line " << position.line;
+    if (position.file != marked_.file) {
+      // Languages disagree on escapes, so a name gets none.
+      out << " \"";
+      for (char c : m.strings[position.file]) out << (c == '\\' ? '/' : c == '"' || (c >= 0 && c < ' ') ? '_' : c);
+      out << '"';
+    }
+    out << '\n';
+  }
+  marked_ = position;
+  markedAt_ = out.view().size();
 }
 
 void Printer::statement(Id id) {

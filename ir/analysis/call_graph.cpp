@@ -40,27 +40,47 @@ std::vector<Id> calleesFirst(const Module& m, Ids roots) {
   return order;
 }
 
-void orderFunctions(Module& m) {
+std::vector<Id> uncalledFunctions(const Module& m) {
   std::vector<Id> roots = m.entryPoints;
   for (Id& root : roots) root = entryFunction(m, root);
-  m.functions = calleesFirst(m, roots);
+  if (!roots.empty()) return roots;
+  roots = m.functions;
+  forEachInstruction(m, [&](Id id) {
+    if (m[id].op == Op::FunctionCall) std::erase(roots, calleeOf(m[id]));
+  });
+  return roots;
+}
+
+void orderFunctions(Module& m) { m.functions = calleesFirst(m, uncalledFunctions(m)); }
+
+IdMap<uint32_t> countCallers(const Module& m) {
+  IdMap<uint32_t> callers(m.idBound());
+  for (Id entryPoint : m.entryPoints) ++callers[entryFunction(m, entryPoint)];
+  forEachInstruction(m, [&](Id id) {
+    if (m[id].op == Op::FunctionCall) ++callers[calleeOf(m[id])];
+  });
+  return callers;
 }
 
 IdMap<FunctionEffects> findFunctionEffects(const Module& m) {
   IdMap<FunctionEffects> all;
-  if (m.functions.size() == 1) return all;  // nothing is called
-  for (Id function : m.functions) {
+  // Nothing calls the last function, which is usually the largest.
+  for (Id function : Ids(m.functions).first(m.functions.size() - 1)) {
     FunctionEffects effects;
     forEachInstruction(m, function, [&](Id id) {
       const Inst& inst = m[id];
       if (inst.op == Op::FunctionCall) {
         FunctionEffects callee = all.get(calleeOf(inst));
         effects.writes |= callee.writes;
+        effects.reads |= callee.reads;
         effects.converges |= callee.converges;
         effects.kills |= callee.kills;
       } else if (isTerminator(inst.op)) {
         effects.kills |= endsInvocation(inst.op);
+      } else if (inst.op == Op::Load && !inst.has(Flag::Volatile)) {
+        effects.reads |= !isLocalVariable(m, rootOf(m, inst.operand(0))) && !isReadOnly(m, inst.operand(0));
       } else if (inst.op != Op::Store || !isLocalVariable(m, rootOf(m, inst.operand(0)))) {
+        effects.reads |= traits(inst).effect == Effect::Reads;
         effects.writes |= hasEffect(inst);
         effects.converges |= traits(inst).convergence != Convergence::None;
       }

@@ -47,6 +47,16 @@ class Cfg {
   bool isInContinuePart(Id block, Id loop) const {
     return isInside(block, loop) && position(block) >= position(continueOf(m[loop]));
   }
+  bool continuesOnlyAtEnd(Id loop) const {
+    Ids sources = predecessors(continueOf(m[loop]));
+    return sources.size() == 1 && (*this)[sources[0]].enclosing == loop;
+  }
+  // The last block of the loop's own level that dominates every `continue`.
+  Id blockBeforeContinues(Id loop) const {
+    const Block* block = &blocks_[(*this)[continueOf(m[loop])].dominator];
+    while (block->enclosing != loop) block = &around(block->enclosing);
+    return block->id;
+  }
   bool isHeader(Id block) const {
     const Inst& owner = m[(*this)[block].owner];
     return owner.op == Op::Loop && headerOf(owner) == block;

@@ -53,6 +53,7 @@ void DeclarationOrder::addModule() {
     for (Id block : m.children(function)) {
       for (Id parameter : parametersOf(m, block)) add(m.typeOf(parameter));
       for (Id id : m.children(block)) {
+        if (isDebugRecord(m[id].op)) continue;
         add(m.typeOf(id));
         for (Id operand : m[id].operands()) add(operand);
       }

@@ -24,6 +24,11 @@ bool hasKnownIndices(const Module& m, const Inst& chain);
 inline bool isLocalVariable(const Module& m, Id id) { return m[id].op == Op::Variable && m[id].parent; }
 inline bool isGlobalVariable(const Module& m, Id id) { return m[id].op == Op::Variable && !m[id].parent; }
 
+// A variable's name, to give to its values. glslang calls the copy of every argument "param", which is none to keep.
+inline Name sourceName(const Module& m, Id variable) {
+  return m.nameOf(variable) == "param" ? Name{} : m[variable].name;
+}
+
 // Whether every load from the address gives the same value while the shader runs.
 bool isReadOnly(const Module& m, Id address);
 

@@ -76,6 +76,33 @@ Id splitBlock(Module& m, Id first) {
   return rest;
 }
 
+Id openOnce(Module& m, Id first, Id merge) {
+  Id once = m.create(Op::Once);
+  m[once].location = m[first].location;
+  m.insertBefore(first, once);
+  m.setOperands(once, {merge, splitBlock(m, first)});
+  return once;
+}
+
+void absorbBlock(Module& m, Id block, Id next) {
+  m.unlink(terminatorOf(m, block));
+  moveInstructions(m, m.first(next), block);
+  m[block].flags.remove(Flag::CaseLabel);
+  m.unlink(next);
+}
+
+bool foldConstantChoice(Module& m, Id terminator) {
+  const Inst& choice = m[terminator];
+  if (choice.op != Op::If && choice.op != Op::Switch) return false;
+  std::optional<uint64_t> value = uniformBits(m, choice.operand(0));
+  if (!value) return false;
+  Id taken = takenSuccessor(choice, *value);
+  m[taken].flags.remove(Flag::CaseLabel);
+  choice.op == Op::If ? m.reshape(terminator, Op::Branch, {taken})
+                      : m.reshape(terminator, Op::Once, {mergeOf(choice), taken});
+  return true;
+}
+
 void BlockOrder::findPostorder(Id entry) {
   postorder_.clear();
   state_[entry] = State::Reached;

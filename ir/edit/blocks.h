@@ -22,6 +22,13 @@ void moveInstructions(Module& m, Id first, Id block);
 // Moves `first` and all that follows it to a new next block, and leaves the old one without a terminator.
 Id splitBlock(Module& m, Id first);
 
+// Puts `first` and all that follows it inside a Once that ends at `merge`, and returns the Once.
+Id openOnce(Module& m, Id first, Id merge);
+// Joins `next` to the block that alone branches to it.
+void absorbBlock(Module& m, Id block, Id next);
+// Makes an If or Switch on a constant go the one way, and says whether it did. Blocks must then be reordered.
+bool foldConstantChoice(Module& m, Id terminator);
+
 // Puts blocks in structured order and drops the unreachable ones. One of these serves any number of functions.
 class BlockOrder {
  public:

@@ -1,5 +1,6 @@
 #include "ir/edit/clone.h"
 
+#include "ir/debug.h"
 #include "ir/edit/blocks.h"
 
 namespace sheen {
@@ -23,7 +24,7 @@ Id Cloner::cloneBlockHead(Id block) {
   return copy;
 }
 
-Id Cloner::cloneBlocks(Id first, Id end, Id function, Id before) {
+Id Cloner::cloneBlocks(Id first, Id end, Id function, Id before, std::span<Id> followed) {
   blocks_.clear();
   for (Id block = first; block != end; block = m[block].next) blocks_.push_back(block);
   for (Id block : blocks_) m.insert(function, before, cloneBlockHead(block));
@@ -35,12 +36,15 @@ Id Cloner::cloneBlocks(Id first, Id end, Id function, Id before) {
         operand = m.resolve(operand);
         if (Id replacement = copies_.get(operand)) operand = replacement;
       }
+      Id subject = isDebugRecord(m[id].op) ? copies_.get(subjectOf(m, id)) : Id{};
+      if (subject) setSubject(m[copy], subject);
       m.append(copies_.get(block), copy);
       substitute(id, copy);
     }
   }
 
   Id entry = copies_.get(first);
+  for (Id& id : followed) id = copies_.get(id);
   while (!originals_.empty()) copies_[popBack(originals_)] = {};
   return entry;
 }

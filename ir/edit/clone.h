@@ -12,8 +12,8 @@ class Cloner {
   // In the next copy, `replacement` stands for `original`. A block parameter that has a substitute is not copied.
   void substitute(Id original, Id replacement);
   // Copies the blocks from `first` up to `end` (none: to the last) into `function`, before `before`.
-  // Returns the copy of `first`.
-  Id cloneBlocks(Id first, Id end, Id function, Id before);
+  // Returns the copy of `first`, and replaces each of `followed` by its own.
+  Id cloneBlocks(Id first, Id end, Id function, Id before, std::span<Id> followed = {});
 
  private:
   Id cloneBlockHead(Id block);

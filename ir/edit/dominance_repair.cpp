@@ -10,7 +10,8 @@ namespace {
 
 class Repair {
  public:
-  Repair(Module& module, const Cfg& cfg) : m(module), b_(module), cfg_(cfg), entry_(cfg.blocks()[0].id) {}
+  Repair(Module& module, const Cfg& cfg, const std::function<bool(Id, Id)>& isCutOff)
+      : m(module), b_(module), cfg_(cfg), isCutOff_(isCutOff), entry_(cfg.blocks()[0].id) {}
 
   void run() {
     for (const Cfg::Block& block : cfg_.blocks()) {
@@ -22,7 +23,7 @@ class Repair {
   void repairOperands(Id user) {
     for (Id& operand : m[user].operands()) {
       const Inst& definition = m[operand];
-      if (definition.parent && definition.op != Op::Block && !cfg_.dominates(definition.parent, m[user].parent)) {
+      if (definition.parent && definition.op != Op::Block && isCutOff_(definition.parent, m[user].parent)) {
         operand = recover(operand, user);
       }
     }
@@ -52,12 +53,19 @@ class Repair {
   Module& m;
   Builder b_;
   const Cfg& cfg_;
+  const std::function<bool(Id, Id)>& isCutOff_;
   Id entry_;
   std::unordered_map<uint32_t, Id> carriers_;  // few, so not a side table
 };
 
 }  // namespace
 
-void repairDominance(Module& m, const Cfg& cfg) { Repair(m, cfg).run(); }
+void repairDominance(Module& m, const Cfg& cfg) {
+  bridgeUses(m, cfg, [&](Id definition, Id use) { return !cfg.dominates(definition, use); });
+}
+
+void bridgeUses(Module& m, const Cfg& cfg, const std::function<bool(Id definition, Id use)>& isCutOff) {
+  Repair(m, cfg, isCutOff).run();
+}
 
 }  // namespace sheen

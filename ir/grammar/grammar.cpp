@@ -11,9 +11,9 @@ namespace {
 constexpr OpGrammar own(const char* name, bool isValue) { return {name, "I", 0, 0, isValue, isValue, {0, ""}}; }
 
 constexpr OpGrammar kOwnGrammar[] = {
-    own("Block", false),          own("Member", true),    own("Alias", true), own("If", false),
-    own("Loop", false),           own("Once", false),     own("Splat", true), own("Dereference", true),
-    own("NonUniformIndex", true), own("Intrinsic", true),
+    own("Block", false), own("Member", true),      own("Alias", true),           own("If", false),
+    own("Loop", false),  own("Once", false),       own("DebugDeclare", false),   own("DebugValue", false),
+    own("Splat", true),  own("Dereference", true), own("NonUniformIndex", true), own("Intrinsic", true),
 };
 static_assert(std::size(kOpGrammar) + std::size(kOwnGrammar) == kOpCount);
 

@@ -14,7 +14,7 @@ class CleanUp {
   void run(Id function) {
     function_ = function;
     bool changed = false;
-    for (Id block : m.children(function)) changed |= foldConstantChoice(terminatorOf(m, block));
+    for (Id block : m.children(function)) changed |= foldConstantChoice(m, terminatorOf(m, block));
     if (changed) order_.restore(function);
     cfg_.analyse(function);
 
@@ -24,13 +24,6 @@ class CleanUp {
     changed = false;
     for (const Cfg::Block& block : cfg_.blocks().subspan(1)) changed |= removeTrivialParameters(block.id);
     if (changed) m.resolveFunction(function);
-    mergeBlocks();
-
-    changed = false;
-    for (Id block = m.last(function); block; block = m.previous(block)) changed |= removeEmptyIf(block);
-    if (!changed) return;
-    m.resolveFunction(function);
-    cfg_.analyse(function);
     mergeBlocks();
   }
 
@@ -43,17 +36,6 @@ class CleanUp {
     if (!changed) return;
     order_.restore(function_);
     cfg_.analyse(function_);
-  }
-
-  bool foldConstantChoice(Id id) {
-    const Inst& choice = m[id];
-    if (choice.op != Op::If && choice.op != Op::Switch) return false;
-    std::optional<uint64_t> value = uniformBits(m, choice.operand(0));
-    if (!value) return false;
-    Id taken = takenSuccessor(choice, *value);
-    m[taken].flags.remove(Flag::CaseLabel);
-    choice.op == Op::If ? m.reshape(id, Op::Branch, {taken}) : m.reshape(id, Op::Once, {mergeOf(choice), taken});
-    return true;
   }
 
   // Its break and its continue each become the exit of a Once.
@@ -98,57 +80,14 @@ class CleanUp {
     return changed;
   }
 
-  void absorb(Id block, Id next) {
-    m.unlink(terminatorOf(m, block));
-    moveInstructions(m, m.first(next), block);
-    m[block].flags.remove(Flag::CaseLabel);
-    m.unlink(next);
-  }
-
   void mergeBlocks() {
     for (Id block = m.first(function_); block; block = m[block].next) {
       for (const Inst* end = &m[terminatorOf(m, block)]; end->op == Op::Branch; end = &m[terminatorOf(m, block)]) {
         const Cfg::Block& target = cfg_[targetOf(*end)];
         if (target.owner || target.predecessorCount != 1 || !argumentsOf(*end).empty()) break;
-        absorb(block, target.id);
+        absorbBlock(m, block, target.id);
       }
     }
-  }
-
-  Id choose(Id condition, Id ifTrue, Id ifFalse) {
-    if (m.typeOf(ifTrue) == m.typeOf(condition)) {
-      if (ifFalse == condition || isNumber(m, ifFalse, 0)) return b_.apply(Op::LogicalAnd, {condition, ifTrue});
-      if (ifTrue == condition || isNumber(m, ifTrue, 1)) return b_.apply(Op::LogicalOr, {condition, ifFalse});
-    }
-    return b_.select(condition, ifTrue, ifFalse);
-  }
-
-  // An If whose arms only pass values on becomes a Select for each.
-  bool removeEmptyIf(Id block) {
-    Id id = terminatorOf(m, block);
-    const Inst& branch = m[id];
-    if (branch.op != Op::If) return false;
-    Id merge = mergeOf(branch);
-    Id arms[] = {thenBlock(branch), elseBlock(branch)};
-    Ids parameters = parametersOf(m, merge);
-    auto isSelectable = [&](Id parameter) {
-      return isScalar(m, m.typeOf(parameter)) || isVector(m, m.typeOf(parameter));
-    };
-    if (forwardsTo(m, arms[0]) != merge || forwardsTo(m, arms[1]) != merge ||
-        !std::all_of(parameters.begin(), parameters.end(), isSelectable)) {
-      return false;
-    }
-    b_.before(id);
-    auto argument = [&](Id arm, size_t i) { return m.resolve(argumentsOf(m[m.first(arm)])[i]); };
-    for (size_t i = 0; i < parameters.size(); ++i) {
-      m.replace(parameters[i], choose(m.resolve(branch.operand(0)), argument(arms[0], i), argument(arms[1], i)));
-    }
-    setParameters(m, merge, {});
-    m.reshape(id, Op::Branch, {merge});
-    for (Id arm : arms) m.unlink(arm);
-    // Now, so that the If around this one finds its arm empty.
-    if (forwardsTo(m, merge)) absorb(block, merge);
-    return true;
   }
 
   Module& m;

@@ -1,9 +1,9 @@
+#include "ir/analysis/call_cost.h"
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/cfg.h"
-#include "ir/builder.h"
+#include "ir/debug.h"
 #include "ir/edit/blocks.h"
 #include "ir/edit/clone.h"
-#include "ir/entry_point.h"
 #include "ir/opt/passes.h"
 
 namespace sheen {
@@ -14,16 +14,6 @@ constexpr uint32_t kSmallFunction = 12;
 
 // Each level moves its callees' instructions again, so a long chain of calls is not flattened whole.
 constexpr uint32_t kDeepestInlining = 32;
-
-// An entry point counts as a caller.
-IdMap<uint32_t> countCallers(const Module& m) {
-  IdMap<uint32_t> callers(m.idBound());
-  for (Id entryPoint : m.entryPoints) ++callers[entryFunction(m, entryPoint)];
-  forEachInstruction(m, [&](Id id) {
-    if (m[id].op == Op::FunctionCall) ++callers[calleeOf(m[id])];
-  });
-  return callers;
-}
 
 // Inlined, such a return needs a flag, which costs more than the call did.
 bool returnsFromLoop(const Module& m, Cfg& cfg, Id function) {
@@ -87,6 +77,7 @@ class Inliner {
 
   void inlineCall(Id call, Id function) {
     Id entry = bringBody(call, function);
+    if (m.debug.set) markInlinedAt(m, entry, call);
     Id end = terminatorOf(m, m.last(function));
     if (entry == m.last(function) && m[end].op == Op::Return) {
       for (Id id : m.children(entry)) {
@@ -135,19 +126,18 @@ void inlineWorthwhileCalls(Module& m) {
   if (m.functions.size() < 2) return;
   IdMap<uint32_t> callers = countCallers(m);
   Cfg cfg(m);
-  IdMap<uint32_t> sizes(m.idBound());
+  CallCost cost(m);
   IdMap<uint32_t> depths(m.idBound());
-  auto isWorthwhile = [&](Id callee) {
+  auto isWorthwhile = [&](Id call, Id callee) {
     uint32_t control = m[callee].literal(0);
     if ((control & spv::FunctionControl::DontInline) != 0 || depths[callee] == kDeepestInlining) return false;
     if ((control & spv::FunctionControl::Inline) != 0) return true;
     if (callers[callee] == 1) return !returnsFromLoop(m, cfg, callee);
-    if (sizes[callee] == 0) forEachInstruction(m, callee, [&](Id) { ++sizes[callee]; });
-    return sizes[callee] <= kSmallFunction;
+    return cost.ofCall(call) <= kSmallFunction;
   };
   inlineCalls(m, [&](Id call) {
     Id callee = calleeOf(m[call]);
-    if (!isWorthwhile(callee)) return false;
+    if (!isWorthwhile(call, callee)) return false;
     Id caller = m[m[call].parent].parent;
     depths[caller] = std::max(depths[caller], depths[callee] + 1);
     return true;

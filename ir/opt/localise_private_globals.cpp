@@ -1,7 +1,8 @@
+#include "ir/analysis/call_graph.h"
+#include "ir/analysis/cfg.h"
 #include "ir/analysis/memory.h"
-#include "ir/builder.h"
+#include "ir/debug.h"
 #include "ir/edit/globals.h"
-#include "ir/entry_point.h"
 #include "ir/opt/passes.h"
 
 namespace sheen {
@@ -29,6 +30,22 @@ IdMap<Id> findOwners(const Module& m) {
   return owners;
 }
 
+// Only in these is a global's life no longer than a local's.
+std::vector<Id> functionsThatRunOnce(const Module& m) {
+  std::vector<Id> once = uncalledFunctions(m);
+  if (m.functions.size() == 1) return once;
+  IdMap<uint32_t> callers = countCallers(m);
+  Cfg cfg(m);
+  for (size_t i = 0; i < once.size(); ++i) {
+    cfg.analyse(once[i]);
+    forEachInstruction(m, once[i], [&](Id id) {
+      if (m[id].op == Op::FunctionCall && callers[calleeOf(m[id])] == 1 && !cfg.around(id).loop)
+        once.push_back(calleeOf(m[id]));
+    });
+  }
+  return once;
+}
+
 }  // namespace
 
 void localisePrivateGlobals(Module& m) {
@@ -39,17 +56,21 @@ void localisePrivateGlobals(Module& m) {
     address.type = pointerType(m, spv::StorageClass::Function, pointee(m, address.type));
   };
 
-  for (Id entryPoint : m.entryPoints) {
-    Id function = entryFunction(m, entryPoint);
-    b.atStart(m.first(function));
-    for (Id global : m.globals) {
-      if (owners[global] != function || m[global].parent) continue;
-      Id initialiser = m[global].operandCount() > 0 ? m[global].operand(0) : Id{};
-      m.setOperands(global, {});
-      makeLocal(m[global]);
-      b.insert(global);
-      if (initialiser) b.store(global, initialiser);
-    }
+  std::vector<Id> once = functionsThatRunOnce(m);
+  IdMap<Id> starts;  // of each such function, the instruction that was first
+  for (Id function : once) starts[function] = m.first(m.first(function));
+  for (Id global : m.globals) {
+    Id start = starts.get(owners[global]);
+    if (!start) continue;
+    Id initialiser = m[global].operandCount() > 0 ? m[global].operand(0) : Id{};
+    m.setOperands(global, {});
+    makeLocal(m[global]);
+    b.before(start).insert(global);
+    if (initialiser) b.store(global, initialiser);
+  }
+  for (Id function : once) {
+    if (!m.previous(starts[function])) continue;
+    if (m.debug.set) declareLocalisedGlobals(b.before(starts[function]), function);
     forEachInstruction(m, function, [&](Id id) {
       if (m[id].op == Op::AccessChain && owners.get(rootOf(m, id)) == function) makeLocal(m[id]);
     });

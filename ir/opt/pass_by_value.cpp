@@ -3,6 +3,7 @@
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/memory.h"
 #include "ir/control.h"
+#include "ir/debug.h"
 #include "ir/edit/rewrite.h"
 #include "ir/opt/passes.h"
 
@@ -116,6 +117,9 @@ class ByValue {
 
   Id readValue(Builder& b, Id id) {
     const Inst& inst = m[id];
+    if (Id value = inst.op == Op::DebugDeclare ? pointers_.get(subjectOf(m, id)).value : Id{}) {
+      m.reshape(id, Op::DebugValue, inst.operands(), {value.index});
+    }
     Id value =
         inst.op == Op::Load || inst.op == Op::AccessChain ? pointers_.get(rootOf(m, inst.operand(0))).value : Id{};
     if (!value || inst.op == Op::AccessChain) return value ? erased(m, id) : Id{};

@@ -14,11 +14,19 @@ struct Pass {
 
 // Every pass that takes no more than the module.
 std::span<const Pass> allPasses();
+// Null if there is none of that name.
+const Pass* findPass(std::string_view name);
 
 // Called after each pass, if given. Tests verify there.
 using PassObserver = std::function<void(std::string_view pass, const Module&)>;
 
-void optimise(Module& m, const PassObserver& afterPass = {});
+struct OptimiseOptions {
+  bool inlinesAll = false;
+  bool fastMath = false;
+  std::vector<Pass> passes;  // in place of the usual schedule, if there are any
+};
+
+void optimise(Module& m, const OptimiseOptions& options = {}, const PassObserver& afterPass = {});
 
 // HLSL can keep textures and samplers in variables, structs and results, and glslang leaves them there; SPIR-V and the
 // text targets cannot. This resolves each to its resource, and refuses a choice that is made only at run time.

@@ -2,7 +2,7 @@
 // of a variable's stores; a join becomes a parameter when a load, or another parameter, turns out to need it.
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/memory.h"
-#include "ir/builder.h"
+#include "ir/debug.h"
 #include "ir/edit/blocks.h"
 #include "ir/lists.h"
 #include "ir/opt/passes.h"
@@ -69,6 +69,7 @@ class Promoter {
 
   void survey(Id id, uint32_t block) {
     const Inst& inst = m[id];
+    declared_.note(m, id);
     if (inst.op == Op::Variable) {
       Id type = storedType(m, id);
       slotOf_[id] = uint32_t(slots_.size());
@@ -126,15 +127,12 @@ class Promoter {
     }
   }
 
-  // glslang calls the copy of every argument "param", which is no name to keep.
-  Name nameOf(const Slot& slot) const { return m.nameOf(slot.variable) == "param" ? Name{} : m[slot.variable].name; }
-
   Id valueOf(Contents contents, uint32_t slot) {
     Id variable = slots_[slot].variable;
     if (contents.join == 0) return contents.value ? contents.value : undefinedValue(m, storedType(m, variable));
     Join& join = joins_[contents.join];
     if (!join.parameter) {
-      join.parameter = newParameter(m, cfg_.blocks()[join.block].id, storedType(m, variable), nameOf(slots_[slot]));
+      join.parameter = newParameter(m, cfg_.blocks()[join.block].id, storedType(m, variable), sourceName(m, variable));
       if (m[variable].has(Flag::RelaxedPrecision)) m[join.parameter].flags = Flag::RelaxedPrecision;
       unfinished_.push_back(contents.join);
     }
@@ -175,8 +173,9 @@ class Promoter {
       value = b_.before(id).make(Op::CompositeInsert, storedType(m, slot.variable),
                                  {value, valueOf(slot.current, index)}, path);
     }
-    if (m[value].parent && !m[value].name) m[value].name = nameOf(slot);
+    if (m[value].parent && !m[value].name) m[value].name = sourceName(m, slot.variable);
     assign(index, {value});
+    if (m.debug.set) declared_.describe(b_.before(id), slot.variable, value);
     m.unlink(id);
   }
 
@@ -222,7 +221,10 @@ class Promoter {
     if (work_.empty()) return;
     Id block = cfg_.blocks()[at].id;
     std::vector<Id> list = parametersOf(m, block).copy();
-    for (uint32_t join : work_) list.push_back(joins_[join].parameter);
+    for (uint32_t join : work_) {
+      list.push_back(joins_[join].parameter);
+      declared_.describe(b_.atStart(block), slots_[joins_[join].slot].variable, list.back());
+    }
     setParameters(m, block, list);
     for (size_t edge = 0; Id source : cfg_.predecessors(block)) {
       Id jump = terminatorOf(m, source);
@@ -239,6 +241,7 @@ class Promoter {
   Builder b_;
   Variables which_;
   Cfg cfg_;
+  DeclaredVariables declared_;
   IdMap<uint32_t> slotOf_;  // of a variable, or an access chain into one
   Lists lists_;
   std::vector<Slot> slots_;

@@ -1,6 +1,7 @@
 #include <string>
 
 #include "ir/analysis/memory.h"
+#include "ir/debug.h"
 #include "ir/edit/rewrite.h"
 #include "ir/opt/passes.h"
 
@@ -64,13 +65,27 @@ class Splitter {
 
   Name nameOfPart(Id variable, uint32_t index) {
     Id type = storedType(m, variable);
-    if (!m[variable].name || m.nameOf(variable) == "param") return {};
+    if (!sourceName(m, variable)) return {};
     std::string suffix(isStruct(m, type) ? m.nameOf(members(m, type)[index]) : "");
     return m.strings.intern(std::string(m.nameOf(variable)) + "_" + (suffix.empty() ? std::to_string(index) : suffix));
   }
 
+  Id declareParts(Builder& b, Id record) {
+    Id variable = subjectOf(m, record);
+    std::vector<Id> operands = Ids(m[record].operands()).copy();
+    operands.emplace_back();
+    for (uint32_t i = 0; i < partCount(m, storedType(m, variable)); ++i) {
+      operands.back() = uintConstant(m, i);
+      b.emit(Op::DebugDeclare, {}, operands, {part(variable, i).index});
+    }
+    return erased(m, record);
+  }
+
   Id rewrite(Builder& b, Id id) {
     const Inst& inst = m[id];
+    // A record above its variable has no parts to name yet, and is dropped with the variable.
+    if (inst.op == Op::DebugDeclare && splits(subjectOf(m, id)) && !m[subjectOf(m, id)].parent)
+      return declareParts(b, id);
     if (splits(id)) {
       Id type = storedType(m, id);
       variables_[id].firstPart = uint32_t(parts_.size());

@@ -158,7 +158,9 @@ std::string IrPrinter::function(Id id) {
     }
     text += label(block) + (parameters.empty() ? "" : "(" + parameters + ")");
     text += attributes(block) + ":\n";
-    for (Id inst : m.children(block)) text += "  " + instruction(inst) + "\n";
+    for (Id inst : m.children(block)) {
+      if (!isDebugRecord(m[inst].op)) text += "  " + instruction(inst) + "\n";
+    }
   }
   return text + "}\n";
 }

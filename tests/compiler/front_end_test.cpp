@@ -118,7 +118,9 @@ TEST_CASE("source: HLSL's attribute evaluation and texture offsets are traced to
     float4 tap(float2 uv, int2 offset) { return t.Sample(s, uv, offset); }
     float4 main(float3 uv : UV) : SV_Target { return tap(EvaluateAttributeAtCentroid(uv.zx), int2(1, -2)); })";
   CHECK(judgeSpirv(compile("a.frag.hlsl", source, "spirv", unoptimised())) == "");
-  CHECK(mentions(compile("a.frag.hlsl", source, "glsl"), "interpolateAtCentroid(uv).zx, ivec2(1, -2))"));
+  std::string glsl = compile("a.frag.hlsl", source, "glsl");
+  CHECK(mentions(glsl, "uv_1 = interpolateAtCentroid(uv).zx;"));
+  CHECK(mentions(glsl, "uv_1, ivec2(1, -2))"));
 }
 
 TEST_CASE("source: HLSL's remainder truncates and its shifts are masked") {

@@ -253,7 +253,7 @@ TEST_CASE("HLSL: signed arithmetic that may overflow is unsigned, and the rest i
       for (int i = 0; i < n; i++) if (taps[i] > 0) count++;
       for (int j = 0; j < 9; j++) taps[j] = float(j * 2 - 8) * count;
     })"),
-                {"int(n * uint(n) + 7u) & 2147483647", "i < n; i++", "count += 1u;", "float(j * 2 - 8)"});
+                {"int(n * uint(n) + 7u) & 2147483647", "i < n; i++", "? int(count + 1u) : count;", "float(j * 2 - 8)"});
 }
 
 TEST_CASE("HLSL: a literal is cast where DXC would choose another type for it") {

@@ -13,12 +13,16 @@ namespace sheen::test {
 
 std::string afterPasses(std::string_view passes, std::string_view ir) {
   Module m = parseModule(ir);
+  OptimiseOptions options;
   std::istringstream names{std::string(passes)};
   for (std::string name; names >> name;) {
-    auto pass = std::find_if(allPasses().begin(), allPasses().end(), [&](const Pass& p) { return p.name == name; });
-    if (pass == allPasses().end()) fail("no pass is called {}", name);
-    pass->run(m);
-    verifyAfterPass(name, m);
+    if (name == "--fast-math") {
+      options.fastMath = true;
+      continue;
+    }
+    if (findPass(name) == nullptr) fail("no pass is called {}", name);
+    options.passes = {*findPass(name)};
+    optimise(m, options, verifyAfterPass);
   }
   // Blocks' names help the reader of a test, but new blocks have none.
   for (Id function : m.functions) {
