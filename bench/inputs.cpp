@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/source.h"
+#include "compiler/compiler.h"
 
 namespace sheen::inputs {
 namespace {
@@ -28,6 +28,24 @@ std::vector<fs::path> showcaseShaders() {
 std::vector<fs::path> modulesUnder(const fs::path& path) {
   if (fs::is_regular_file(path)) return {path};
   return filesUnder(path, [](const fs::path& file) { return file.extension() == ".spv"; });
+}
+
+std::vector<Input> readModules(const std::string& directory) {
+  std::vector<Input> modules;
+  for (const std::filesystem::path& path : modulesUnder(directory)) {
+    std::string bytes = readFile(path);
+    modules.push_back({path.lexically_proximate(directory), bytes, peers::wordsOf(bytes)});
+  }
+  return modules;
+}
+
+std::vector<Input> compileShowcase() {
+  std::vector<Input> modules;
+  for (const std::filesystem::path& path : showcaseShaders()) {
+    std::string bytes = emit(load(path, readFile(path), {.optimise = false}).value.value(), {}).value.value();
+    modules.push_back({path.filename(), bytes, peers::wordsOf(bytes)});
+  }
+  return modules;
 }
 
 }  // namespace sheen::inputs

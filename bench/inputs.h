@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <vector>
 
+#include "bench/peers.h"
+
 namespace sheen::inputs {
 
 // The project's own shaders, without their includes, in order of name.
@@ -11,5 +13,16 @@ std::vector<std::filesystem::path> showcaseShaders();
 
 // Every *.spv file at or below the path, in order of name.
 std::vector<std::filesystem::path> modulesUnder(const std::filesystem::path& path);
+
+// Each side gets the module in the form that it takes.
+struct Input {
+  std::string name;
+  std::string bytes;
+  peers::Words words;
+};
+
+std::vector<Input> readModules(const std::string& directory);
+// Unoptimised, but made legal, which the peers need.
+std::vector<Input> compileShowcase();
 
 }  // namespace sheen::inputs

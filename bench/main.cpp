@@ -5,7 +5,7 @@
 #include <ctime>
 #include <limits>
 
-#include "bench/inputs.h"
+#include "bench/code_quality.h"
 #include "bench/peers.h"
 #include "compiler/compiler.h"
 
@@ -34,33 +34,11 @@ struct Options {
   std::vector<std::string> jobs;
   int runs = 3;
   bool sheenOnly = false;
+  bool measuresSize = false;
+  bool runsShaders = false;
 };
 
-// Each side gets the module in the form that it takes.
-struct Input {
-  std::string name;
-  std::string bytes;
-  peers::Words words;
-};
-
-std::vector<Input> readModules(const std::string& directory) {
-  std::vector<Input> modules;
-  for (const std::filesystem::path& path : inputs::modulesUnder(directory)) {
-    std::string bytes = readFile(path);
-    modules.push_back({path.lexically_proximate(directory), bytes, peers::wordsOf(bytes)});
-  }
-  return modules;
-}
-
-// Unoptimised, but made legal, which the peers need.
-std::vector<Input> compileShowcase() {
-  std::vector<Input> modules;
-  for (const std::filesystem::path& path : inputs::showcaseShaders()) {
-    std::string bytes = emit(load(path, readFile(path), {.optimise = false}).value.value(), {}).value.value();
-    modules.push_back({path.filename(), bytes, peers::wordsOf(bytes)});
-  }
-  return modules;
-}
+using inputs::Input;
 
 bool runSheen(const Input& input, const Job& job) {
   Result<Shader> shader = load(input.name, input.bytes, {.optimise = job.optimise});
@@ -141,6 +119,9 @@ void printRow(const Job& job, const Totals& totals, const Options& options) {
 
 void report(const std::string& title, const std::vector<Input>& modules, const Options& options) {
   if (modules.empty()) throw std::runtime_error("there is no *.spv file in " + title);
+  if (options.measuresSize) reportSizes(title, modules);
+  if (options.runsShaders) reportRunTimes(title, modules);
+  if (options.measuresSize || options.runsShaders) return;
   size_t words = 0;
   for (const Input& input : modules) words += input.words.size();
   fmt::print("{}: {} modules, {} words, best of {}\n", title, modules.size(), words, options.runs);
@@ -165,10 +146,12 @@ int run(int argumentCount, char** arguments) {
       ->check(CLI::IsMember({"spirv", "glsl", "hlsl", "msl"}));
   app.add_option("-n,--runs", options.runs, "Take the best of this many runs (default: 3)")->check(CLI::PositiveNumber);
   app.add_flag("--sheen-only", options.sheenOnly, "Leave the peers out, for profiling");
+  app.add_flag("--size", options.measuresSize, "Compare the optimised modules' sizes instead");
+  app.add_flag("--run", options.runsShaders, "Compare how fast the optimised modules run on Vulkan instead");
   CLI11_PARSE(app, argumentCount, arguments);
 
-  if (options.directories.empty()) report("shaders/", compileShowcase(), options);
-  for (const std::string& directory : options.directories) report(directory, readModules(directory), options);
+  if (options.directories.empty()) report("shaders/", inputs::compileShowcase(), options);
+  for (const std::string& directory : options.directories) report(directory, inputs::readModules(directory), options);
   return 0;
 }
 

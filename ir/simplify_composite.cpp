@@ -14,6 +14,7 @@ constexpr int kTraceLimit = 32;  // keeps long chains of inserts linear
 struct Lane {
   Id source;
   uint32_t index = 0;
+  Id scalar;  // a value that already holds just this component, if the trace passed one
 };
 
 struct Lanes {
@@ -56,7 +57,7 @@ Lane trace(Module& m, Lane lane) {
   for (int step = 0; step < kTraceLimit; ++step) {
     Lane earlier = stepBack(m, lane);
     if (!earlier.source) break;
-    lane = {m.resolve(earlier.source), earlier.index};
+    lane = {m.resolve(earlier.source), earlier.index, isVector(m, m.typeOf(lane.source)) ? lane.scalar : lane.source};
   }
   return lane;
 }
@@ -69,7 +70,7 @@ bool reshapeAsShuffle(Module& m, Id id, const Lanes& lanes) {
   Id second = first;
   std::array<uint32_t, kMaxComponents> indices{};
   for (uint32_t i = 0; i < lanes.count; ++i) {
-    auto [source, index] = lanes.items[i];
+    auto [source, index, scalar] = lanes.items[i];
     if (!isFromVector(m, lanes.items[i]) || (source != first && second != first && source != second)) return false;
     if (source != first) second = source;
     indices[i] = source == first ? index : index + componentCount(m, m.typeOf(first));
@@ -97,11 +98,16 @@ bool isWholeVector(const Module& m, const Lane* run, uint32_t length) {
 // Makes `id` a constructor with a swizzle for each run of lanes, if that is no more work than what it is now.
 void reshapeAsConstruct(Module& m, Id id, const Lanes& lanes) {
   const Inst& inst = m[id];
+  // The value that a run already is, or none.
+  auto existing = [&](uint32_t start, uint32_t length) {
+    const Lane& first = lanes.items[start];
+    return isWholeVector(m, &first, length) ? first.source : length == 1 ? first.scalar : Id{};
+  };
   size_t runs = 0;
   size_t swizzles = 0;
   for (uint32_t start = 0, length = 0; start < lanes.count; start += length, ++runs) {
     length = runLength(m, lanes, start);
-    swizzles += isWholeVector(m, &lanes.items[start], length) ? 0 : 1;
+    swizzles += existing(start, length) ? 0 : 1;
   }
   bool joinsOperands = inst.op == Op::CompositeConstruct && runs < inst.operandCount();
   bool replacesTwoInserts = inst.op == Op::CompositeInsert && swizzles == 1 && m[inst.operand(1)].op == inst.op;
@@ -114,9 +120,8 @@ void reshapeAsConstruct(Module& m, Id id, const Lanes& lanes) {
     length = runLength(m, lanes, start);
     std::array<uint32_t, kMaxComponents> indices{};
     for (uint32_t i = 0; i < length; ++i) indices[i] = lanes.items[start + i].index;
-    Id source = lanes.items[start].source;
-    parts[part++] =
-        isWholeVector(m, &lanes.items[start], length) ? source : b.swizzle(source, {indices.data(), length});
+    Id whole = existing(start, length);
+    parts[part++] = whole ? whole : b.swizzle(lanes.items[start].source, {indices.data(), length});
   }
   m.reshape(id, Op::CompositeConstruct, {parts.data(), runs});
 }

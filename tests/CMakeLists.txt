@@ -2,14 +2,24 @@ find_package(doctest REQUIRED)
 find_package(Vulkan REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+set(runner_sources ${test_sources})
+list(FILTER runner_sources INCLUDE REGEX "/tests/(run/(device|device_resource|execute|workload)|support/glslang).cpp$")
+list(REMOVE_ITEM test_sources ${runner_sources})
+
+# Runs a module on Vulkan. The benchmark uses it too.
+add_library(sheen_runner STATIC ${runner_sources})
+target_link_libraries(sheen_runner PUBLIC
+  sheen_peers Vulkan::Vulkan glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+
 add_executable(sheen_tests ${test_sources})
 add_dependencies(sheen_tests sheen)
 target_compile_definitions(sheen_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS SHEEN_EXECUTABLE="$<TARGET_FILE:sheen>")
 # The tests spend their time in the code that they call, so they are built for a short wait.
-target_compile_options(sheen_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+foreach(target sheen_runner sheen_tests)
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+endforeach()
 target_link_libraries(sheen_tests PRIVATE
-  sheen_peers doctest::doctest Threads::Threads Vulkan::Vulkan
-  glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+sheen_runner doctest::doctest Threads::Threads)
 
 # One CTest test for each folder.
 set(folders ${test_sources})

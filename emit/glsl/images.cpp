@@ -193,6 +193,12 @@ Id ImageLowering::lower(Builder& b, Id id) {
   ImageAccess access = imageAccess(m, inst);
   const ImageType& image = access.image;
 
+  if (access.offset && (image.multisampled || image.dim == spv::Dim::Buffer)) {  // no function takes one
+    Id position = asSigned(b, b.slice(access.coordinate, 0, coordinateCount(image)));
+    Id offset = asSigned(b, std::exchange(access.offset, {}));
+    access.coordinate =
+        b.apply(Op::IAdd, {position, image.arrayed ? b.concatenate({offset, intConstant(m, 0)}) : offset});
+  }
   bool isLayeredShadow = access.reference && access.kind == Kind::Sample && coordinateCount(image) >= 3;
   if (isLayeredShadow && access.lod && isNumber(m, access.lod, 0) && coordinateCount(image) == 3) {
     // Core GLSL has no textureLod for these, but zero gradients say the same.

@@ -10,14 +10,16 @@ namespace {
 constexpr uint32_t kCheapArms = 4;  // instructions, both arms together
 constexpr uint32_t kFlattenedArms = 32;
 
-// A uniform buffer is left out: its descriptor need not be valid on a path that does not read it.
+// Buffers are left out: a descriptor need not be valid on a path that does not read it.
 bool isAlwaysThere(const Module& m, Id address) {
+  using enum spv::StorageClass;
   spv::StorageClass storage = storageAt(m, address);
-  if (storage != spv::StorageClass::Input && storage != spv::StorageClass::PushConstant) return false;
+  bool isOwn = storage == Function || storage == Private;
+  if (!isOwn && storage != Input && storage != PushConstant) return false;
   for (; m[address].op == Op::AccessChain; address = m[address].operand(0)) {
     if (!hasKnownIndices(m, m[address])) return false;
   }
-  return isReadOnly(m, address);
+  return isOwn || isReadOnly(m, address);
 }
 
 bool isHarmless(const Module& m, Id id) {

@@ -211,9 +211,8 @@ void unrollLoops(Module& m) {
     for (Id function : m.functions) changed |= unroller.unrollInnermost(function);
     if (!changed) return;
     // The next round needs its counters in values again, and true sizes.
-    propagateConstants(m);
-    splitAggregates(m);
     promoteVariables(m);
+    propagateConstants(m);
     cleanUpControlFlow(m);
     removeDeadCode(m);
   }

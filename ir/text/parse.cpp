@@ -112,12 +112,15 @@ class Parser {
 
   Id newLabel() {
     Id id = label();
-    if (m[id].op != Op::Nop) in_.error("this label is defined twice");
+    if (m[id].location) in_.error("this label is defined twice");
     m[id].location = m.addLocation({{}, in_.line()});
     return id;
   }
 
   Id checked(Id declaration) {
+    // A pointer may come before its struct.
+    Id target = isPointer(m, declaration) && m[declaration].operandCount() == 1 ? pointee(m, declaration) : Id{};
+    if (target && m[target].op == Op::Nop) m.reshape(target, Op::TypeStruct, {});
     verifyDeclaration(m, declaration);
     return declaration;
   }

@@ -43,6 +43,25 @@ TEST_CASE_FIXTURE(Project, "cli: one text output goes to standard output, optimi
   CHECK(mentions(sheen({"-", "-fshader-stage=fragment", "-tglsl"}, folder.read("a.frag")).output, "v = 8.0;"));
 }
 
+TEST_CASE_FIXTURE(Project, "cli: passes can be chosen, dumped and timed") {
+  ProcessResult result =
+      sheen({"a.frag", "-t", "glsl", "--passes", "mem2reg,dce", "--dump-after", "dce", "--time-passes"});
+  CHECK(result.exitCode == 0);
+  CHECK(countOf(result.errors, "; after ") == 1);
+  CHECK(mentions(result.errors, "FMul 2.0, 4.0"));
+  CHECK(mentions(result.errors, "\n  mem2reg "));
+  CHECK(sheen({"a.frag", "--passes", "licm"}).exitCode == 2);
+}
+
+TEST_CASE_FIXTURE(Project, "cli: each input takes the constants that it has, and one that none has is an error") {
+  folder.write("c.frag",
+               "#version 450\nlayout(constant_id = 3) const float k = 1.0;\nout float v;\nvoid main() { v = k; }");
+  CHECK(sheen({"a.frag", "c.frag", "-t", "glsl", "-o", "out/", "--spec", "k=2.5"}).exitCode == 0);
+  CHECK(mentions(folder.read("out/c.frag.glsl"), "v = 2.5;"));
+  CHECK(sheen({"a.frag", "c.frag", "-o", "out/", "--spec", "7=1"}).exitCode == 1);
+  CHECK(sheen({"c.frag", "--spec", "k"}).exitCode == 2);
+}
+
 TEST_CASE_FIXTURE(Project, "cli: SPIR-V goes to a.spv, or to -o, and is known again by its magic number") {
   REQUIRE(sheen({"a.frag"}).exitCode == 0);
   CHECK(judgeSpirv(folder.read("a.spv")) == "");

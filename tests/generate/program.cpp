@@ -11,7 +11,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "tests/generate/random.h"
+#include "tests/support/random.h"
 
 namespace sheen::test {
 namespace {

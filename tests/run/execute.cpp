@@ -1,5 +1,8 @@
 #include "tests/run/execute.h"
 
+#include <ctime>
+#include <limits>
+
 #include "tests/run/device_resource.h"
 
 namespace sheen::test {
@@ -25,8 +28,9 @@ void waitForEverything(VkCommandBuffer commands) {
 
 class Execution {
  public:
-  explicit Execution(const Workload& workload)
+  explicit Execution(const Workload& workload, uint32_t repeats = 1)
       : workload_(workload),
+        repeats_(repeats),
         stage_(workload.isCompute() ? VK_SHADER_STAGE_COMPUTE_BIT : VK_SHADER_STAGE_FRAGMENT_BIT),
         bindPoint_(workload.isCompute() ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS) {
     for (const Resource& resource : workload.resources) resources_.emplace_back(scope_, resource);
@@ -47,11 +51,19 @@ class Execution {
     waitForEverything(commands_);
     for (const DeviceResource& resource : resources_) resource.recordDownload(commands_);
     waitForEverything(commands_);
+    require(vkEndCommandBuffer(commands_));
     submitCommands();
 
     Outputs outputs;
     for (const DeviceResource& resource : resources_) outputs.push_back(resource.words());
     return outputs;
+  }
+
+  void submitCommands() {
+    VkSubmitInfo submission{
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
+    require(vkQueueSubmit(device_.queue, 1, &submission, VK_NULL_HANDLE));
+    require(vkQueueWaitIdle(device_.queue));
   }
 
  private:
@@ -64,14 +76,6 @@ class Execution {
     require(vkAllocateCommandBuffers(device_.handle, &one, &commands_));
     VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
     require(vkBeginCommandBuffer(commands_, &begin));
-  }
-
-  void submitCommands() {
-    require(vkEndCommandBuffer(commands_));
-    VkSubmitInfo submission{
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
-    require(vkQueueSubmit(device_.queue, 1, &submission, VK_NULL_HANDLE));
-    require(vkQueueWaitIdle(device_.queue));
   }
 
   std::vector<VkDescriptorSetLayout> makeSetLayouts() {
@@ -157,7 +161,7 @@ class Execution {
                                                 .stage = makeStage(stage_, spirv),
                                                 .layout = layout_});
     auto [x, y, z] = workload_.options.workgroups;
-    vkCmdDispatch(commands_, x, y, z);
+    for (uint32_t i = 0; i < repeats_; ++i) vkCmdDispatch(commands_, x, y, z);
   }
 
   void draw(const Words& spirv) {
@@ -190,7 +194,7 @@ class Execution {
                               .pColorAttachments = colours.data(),
                               .pDepthAttachment = &depth};
     vkCmdBeginRendering(commands_, &rendering);
-    vkCmdDraw(commands_, 4, 1, 0, 0);
+    vkCmdDraw(commands_, 4, repeats_, 0, 0);
     vkCmdEndRendering(commands_);
   }
 
@@ -241,6 +245,7 @@ class Execution {
   const Device& device_ = Device::forThisThread();
   ObjectScope scope_{device_};
   const Workload& workload_;
+  uint32_t repeats_;
   VkShaderStageFlagBits stage_;
   VkPipelineBindPoint bindPoint_;
   std::vector<DeviceResource> resources_;
@@ -254,5 +259,18 @@ class Execution {
 }  // namespace
 
 Outputs execute(const Words& spirv, const Workload& workload) { return Execution(workload).run(spirv); }
+
+// Processor time, since a software driver shares its cores with whatever else runs.
+double timeExecution(const Words& spirv, const Workload& workload, uint32_t repeats, uint32_t tries) {
+  Execution execution(workload, repeats);
+  execution.run(spirv);
+  std::clock_t best = std::numeric_limits<std::clock_t>::max();
+  while (tries-- > 0) {
+    std::clock_t start = std::clock();
+    execution.submitCommands();
+    best = std::min(best, std::clock() - start);
+  }
+  return double(best) / CLOCKS_PER_SEC;
+}
 
 }  // namespace sheen::test

@@ -10,6 +10,7 @@
 #include "tests/support/glslang.h"
 #include "tests/support/judges.h"
 #include "tests/support/msl_judge.h"
+#include "tests/support/random_passes.h"
 
 namespace sheen::test {
 namespace {
@@ -17,8 +18,9 @@ namespace {
 using Language = Target::Language;
 
 Result<std::string> compile(const Variant& variant) {
-  Result<Shader> shader =
-      load(variant.name, variant.input, {.optimise = variant.optimise, .afterPass = verifyAfterPass});
+  LoadOptions options{.optimise = variant.optimise, .afterPass = verifyAfterPass};
+  if (variant.passOrder != 0) options.optimiser.passes = randomPasses(variant.passOrder);
+  Result<Shader> shader = load(variant.name, variant.input, options);
   if (!shader.value) return {std::nullopt, shader.diagnostics};
   return emit(std::move(*shader.value), {variant.language});
 }
@@ -40,7 +42,10 @@ Reference::Reference(const Words& original, const WorkloadOptions& options)
     : workload(makeWorkload(original, options)), outputs(execute(original, workload)) {}
 
 std::string Variant::describe() const {
-  return fmt::format("{} -t {} {}{}", name, Target{language}.name(), optimise ? "-O" : "-O0",
+  return fmt::format("{} -t {} {}{}", name, Target{language}.name(),
+                     passOrder != 0 ? flagFor(randomPasses(passOrder))
+                     : optimise     ? "-O"
+                                    : "-O0",
                      usesDxc ? " through dxc" : "");
 }
 
@@ -48,6 +53,10 @@ std::vector<Variant> variantsOf(const std::string& name, const std::string& inpu
                                 const std::vector<Language>& languages) {
   std::vector<Variant> variants;
   for (Language language : languages) {
+    if (language <= Language::Glsl) {
+      variants.push_back(
+          {.name = name, .input = input, .language = language, .passOrder = seedFor(input) + uint32_t(language)});
+    }
     for (bool optimise : {false, true}) {
       variants.push_back({name, input, language, optimise});
       if (language == Language::Hlsl && hasDxc()) variants.push_back({name, input, language, optimise, true});

@@ -19,7 +19,8 @@ struct Variant {
   std::string input;  // source or SPIR-V
   Target::Language language = Target::Language::Spirv;
   bool optimise = true;
-  bool usesDxc = false;  // in place of glslang, for HLSL
+  bool usesDxc = false;    // in place of glslang, for HLSL
+  uint32_t passOrder = 0;  // the seed of a random one, or 0 for the usual
 
   std::string describe() const;
 };
@@ -32,7 +33,8 @@ struct Verdict {
   std::string text;  // what sheen wrote, unless it is SPIR-V
 };
 
-// The input in each language, at -O0 and -O. HLSL comes twice where there is a dxc.
+// The input in each language, at -O0 and -O, and as SPIR-V and GLSL after random passes. HLSL comes twice where there
+// is a dxc.
 std::vector<Variant> variantsOf(const std::string& name, const std::string& input,
                                 const std::vector<Target::Language>& languages);
 

@@ -42,7 +42,9 @@ GlslangResult runGlslang(const std::string& source, const GlslangOptions& option
 
   glslang::TShader shader(stage);
   const char* text = source.c_str();
-  shader.setStrings(&text, 1);
+  const char* name = "source";
+  shader.setStringsWithLengthsAndNames(&text, nullptr, options.hasDebugInfo ? &name : nullptr, 1);
+  shader.setDebugInfo(options.hasDebugInfo);
   shader.setEnvInput(isHlsl ? glslang::EShSourceHlsl : glslang::EShSourceGlsl, stage, glslang::EShClientVulkan, 100);
   shader.setEnvClient(glslang::EShClientVulkan,
                       glslang::EShTargetClientVersion(1U << 22 | options.environment.vulkanMinor << 12));
@@ -63,6 +65,7 @@ GlslangResult runGlslang(const std::string& source, const GlslangOptions& option
 
   glslang::SpvOptions generation;
   generation.disableOptimizer = !options.legalises;
+  generation.generateDebugInfo = generation.emitNonSemanticShaderDebugInfo = options.hasDebugInfo;
   peers::Words words;
   ::spv::SpvBuildLogger logger;
   glslang::GlslangToSpv(*program.getIntermediate(stage), words, &logger, &generation);

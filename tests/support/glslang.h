@@ -19,6 +19,7 @@ struct GlslangOptions {
   bool assignsLocations = false;      // --aml
   bool legalises = false;             // runs spirv-opt on what HLSL gives, as the command line does without -Od
   bool hasDirect3DPositionW = false;  // --hlsl-dx-position-w
+  bool hasDebugInfo = false;          // -gV
 };
 
 struct GlslangResult {

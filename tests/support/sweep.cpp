@@ -5,6 +5,7 @@
 #include "ir/text/print.h"
 #include "tests/support/dxc.h"
 #include "tests/support/judges.h"
+#include "tests/support/random_passes.h"
 
 namespace sheen::test {
 namespace {
@@ -35,6 +36,17 @@ Finding checkTarget(const SweepInput& input, const Shader& shader, const Shader&
   return {"rejected", complaint};
 }
 
+Finding checkRandomPasses(const SweepInput& input) {
+  std::vector<Pass> passes = randomPasses(seedFor(input.bytes));
+  Result<Shader> shader = load(input.name, input.bytes, {input.source, true, verifyAfterPass, {.passes = passes}});
+  Result<std::string> output = shader.value ? emit(*shader.value, {}) : Result<std::string>{{}, shader.diagnostics};
+  std::string complaint = !output.value   ? output.diagnostics.back().text()
+                          : input.isValid ? judgeSpirv(*output.value)
+                                          : "";
+  if (complaint.empty()) return {"spirv after random passes: accepted"};
+  return {"spirv after random passes: rejected", fmt::format("{} {}: {}", input.name, flagFor(passes), complaint)};
+}
+
 }  // namespace
 
 Findings sweep(const SweepInput& input) {
@@ -55,6 +67,7 @@ Findings sweep(const SweepInput& input) {
     for (Language language : input.languages)
       record(Target{language}.name(), checkTarget(input, *shader.value, twin, language));
   }
+  findings.push_back(checkRandomPasses(input));
   return findings;
 }
 
