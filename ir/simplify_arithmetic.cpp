@@ -53,6 +53,10 @@ class Rules {
       case Op::FDiv: return floatQuotient();
       case Op::FMix:
       case Op::Pow: return isFast() ? trivialCall() : Id{};
+      case Op::FOrdLessThan:
+      case Op::FOrdLessThanEqual:
+      case Op::FOrdGreaterThan:
+      case Op::FOrdGreaterThanEqual: return compareClamped();
       default: return isIntegerComparison(inst_.op) ? integerComparison() : Id{};
     }
   }
@@ -142,6 +146,13 @@ class Rules {
     Id ifTrue = foldConstants(m, inst_, {inner(left(), 1), right()});
     Id ifFalse = foldConstants(m, inst_, {inner(left(), 2), right()});
     return ifTrue && ifFalse ? become(Op::Select, {inner(left()), ifTrue, ifFalse}) : Id{};
+  }
+
+  // Both bounds on one side decide it. A clamp may turn NaN into either bound.
+  Id compareClamped() {
+    if (!is(left(), Op::FClamp) && !is(left(), Op::NClamp)) return {};
+    Id atLowest = foldConstants(m, inst_, {inner(left(), 1), right()});
+    return atLowest == foldConstants(m, inst_, {inner(left(), 2), right()}) ? atLowest : Id{};
   }
 
   Id integerSum() {
