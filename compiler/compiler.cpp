@@ -4,6 +4,7 @@
 #include "compiler/read/read_spirv.h"
 #include "emit/glsl/emit_glsl.h"
 #include "emit/hlsl/emit_hlsl.h"
+#include "emit/lower/controls.h"
 #include "emit/lower/strip.h"
 #include "emit/msl/emit_msl.h"
 #include "emit/spirv/emit_spirv.h"
@@ -57,16 +58,33 @@ void selectEntryPoint(Module& m, const SourceOptions& options) {
   keepOnlyEntryPoint(m, matches[0]);
 }
 
-std::string emitModule(Module& m, Target target, const EmitOptions& options, bool optimise) {
+std::string writeSpirv(Module& m, Target target, EmitContext& context, bool optimise) {
+  const std::string& name = context.options.entryPointName;
+  if (!name.empty() && m.entryPoints.size() != 1)
+    fail("only one entry point can be renamed; pick it with -e: {}", describeEntryPoints(m));
+  if (name.find('\0') != std::string::npos) fail("an entry point's name cannot hold a null character");
+  if (!name.empty()) m[m.entryPoints[0]].name = m.strings.intern(name);
+  context.slots.placeDescriptors(m);
+  uint32_t version = target.version == 0 ? m.header.spirvVersion : spv::version(1, target.version % 10);
+  std::vector<uint32_t> words = emitSpirv(m, version, optimise);
+  context.slots.report(m, [&](Id resource) { return std::string(m.nameOf(resource)); });
+  context.describe(10 + (version >> 8 & 0xff), m.entryPoints.size() == 1 ? m.nameOf(m.entryPoints[0]) : "");
+  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
+}
+
+ZeroBased zeroBasedIn(Target target) {
+  return {.vertices = target.language == Language::Hlsl, .instances = target.language == Language::Hlsl};
+}
+
+std::string emitModule(Module& m, Target target, const EmitOptions& options, EmitReport* report, bool optimise) {
+  if (report != nullptr) *report = {};
+  EmitContext context(m, options, report);
   if (options.strips) strip(m);
   if (target.isText()) dropDebugInfo(m);
+  applyControls(m, options, zeroBasedIn(target));
   if (target.language == Language::Ir) return printModule(m);
   if (target.language == Language::Regions) return printRegions(m, restructure(m));
-  if (target.language == Language::Spirv) {
-    uint32_t version = target.version == 0 ? m.header.spirvVersion : spv::version(1, target.version % 10);
-    std::vector<uint32_t> words = emitSpirv(m, version, optimise);
-    return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
-  }
+  if (target.language == Language::Spirv) return writeSpirv(m, target, context, optimise);
 
   if (m.entryPoints.size() > 1) fail("text holds one entry point; pick one with -e: {}", describeEntryPoints(m));
   ExecutionModel stage = stageOf(m, m.entryPoints[0]);
@@ -74,11 +92,11 @@ std::string emitModule(Module& m, Target target, const EmitOptions& options, boo
     fail("the {} stage can be written only as SPIR-V", spv::nameOf(stage));
   }
   switch (target.language) {
-    case Language::Hlsl: return emitHlsl(m, target.version);
+    case Language::Hlsl: return emitHlsl(m, target.version, context);
 
-    case Language::Msl: return emitMsl(m, target.version);
+    case Language::Msl: return emitMsl(m, target.version, context);
 
-    default: return emitGlsl(m);
+    default: return emitGlsl(m, context);
   }
 }
 
@@ -135,16 +153,16 @@ Result<Shader> specialise(const Shader& shader, const std::vector<Specialisation
   });
 }
 
-Result<std::string> emit(const Shader& shader, Target target, const EmitOptions& options) {
+Result<std::string> emit(const Shader& shader, Target target, const EmitOptions& options, EmitReport* report) {
   return diagnose<std::string>(shader.name, shader.files, [&](Result<std::string>& result) {
     Module copy(shader.module);
-    result.value = emitModule(copy, target, options, shader.optimiser.has_value());
+    result.value = emitModule(copy, target, options, report, shader.optimiser.has_value());
   });
 }
 
-Result<std::string> emit(Shader&& shader, Target target, const EmitOptions& options) {
+Result<std::string> emit(Shader&& shader, Target target, const EmitOptions& options, EmitReport* report) {
   return diagnose<std::string>(shader.name, shader.files, [&](Result<std::string>& result) {
-    result.value = emitModule(shader.module, target, options, shader.optimiser.has_value());
+    result.value = emitModule(shader.module, target, options, report, shader.optimiser.has_value());
   });
 }
 

@@ -5,6 +5,7 @@
 #include "compiler/source.h"
 #include "compiler/target.h"
 #include "emit/options.h"
+#include "emit/report.h"
 #include "ir/module.h"
 #include "ir/opt/pipeline.h"
 #include "ir/opt/specialise.h"
@@ -32,8 +33,9 @@ Result<Shader> load(const std::string& name, std::string_view bytes, const LoadO
 Result<Shader> specialise(const Shader& shader, const std::vector<Specialisation>& values,
                           const PassObserver& afterPass = {});
 
-// Gives text, or the bytes of SPIR-V. The second form spares a copy of the module.
-Result<std::string> emit(const Shader& shader, Target target, const EmitOptions& options = {});
-Result<std::string> emit(Shader&& shader, Target target, const EmitOptions& options = {});
+// Gives text, or the bytes of SPIR-V, and with them fills in `report`. The second form spares a copy of the module.
+Result<std::string> emit(const Shader& shader, Target target, const EmitOptions& options = {},
+                         EmitReport* report = nullptr);
+Result<std::string> emit(Shader&& shader, Target target, const EmitOptions& options = {}, EmitReport* report = nullptr);
 
 }  // namespace sheen

@@ -1,10 +1,47 @@
+// docs/targets.md says what each of these does.
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "emit/slot.h"
+
 namespace sheen {
+
+// A choice for a resource that the shader lacks, or for another API, is passed over. The last one counts.
+struct SlotChoice {
+  std::string name;    // of the variable or its block
+  BindingPoint point;  // if the name is empty
+  SlotClass kind = SlotClass::Binding;
+  uint32_t index = 0;
+  std::optional<uint32_t> space;
+};
+
+// Added to the default slots of a class. Of those that apply, the last one counts.
+struct SlotShift {
+  SlotClass kind = SlotClass::Binding;
+  uint32_t amount = 0;
+  std::optional<uint32_t> set;  // none for every set
+};
+
+enum class DepthRange : uint8_t { Keep, ToGl, ToVulkan };
+enum class PointSizeRule : uint8_t { Keep, Ignore, Write };
+// Whether the index of a vertex or instance includes the draw's base, counts from 0, or the base is always 0.
+enum class BaseRule : uint8_t { Include, Exclude, Zero };
 
 // What the caller can choose about the output, besides its target.
 struct EmitOptions {
   bool strips = false;  // leaves out names, lines and debug information
+  bool stripsUnused = false;
+  bool flipsY = false;
+  DepthRange depthRange = DepthRange::Keep;
+  PointSizeRule pointSize = PointSizeRule::Keep;
+  BaseRule baseVertex = BaseRule::Include;
+  BaseRule baseInstance = BaseRule::Include;
+  std::string entryPointName;  // empty for the target's usual one
+  std::vector<SlotChoice> slots;
+  std::vector<SlotShift> shifts;
 };
 
 }  // namespace sheen

@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "compiler/cli/controls.h"
+
 namespace sheen::cli {
 namespace {
 
@@ -92,6 +94,7 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
   app.add_flag("--Werror", options.failsOnWarnings, "Make warnings errors; also -Werror");
   app.add_flag("-g", source.keepsLines, "Keep source lines, as OpLine or #line");
   app.add_flag("--strip", options.emit.strips, "Leave out names and debug information");
+  addControls(app, options.emit);
   addList("--spec", specialisations, "Fix a specialisation constant")->take_all()->type_name("NAME=VALUE|ID=VALUE");
   app.add_flag("--fast-math", options.load.optimiser.fastMath, "Let NaN, infinity and the sign of zero change");
   app.add_option("--inline", inlining, "auto (the default) or all")

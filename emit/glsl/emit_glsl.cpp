@@ -12,7 +12,8 @@
 
 namespace sheen {
 
-std::string emitGlsl(Module& m) {
+std::string emitGlsl(Module& m, EmitContext& context) {
+  context.slots.placeDescriptors(m);
   glsl::Prelude prelude;
   if (m.debug.writesLines) prelude.enable("GL_GOOGLE_cpp_style_line_directive");
   glsl::ImageLowering images(m, prelude);
@@ -34,7 +35,11 @@ std::string emitGlsl(Module& m) {
   glsl::pinSpecialisedLookUps(m);
 
   Structure structure = restructure(m);
-  return glsl::GlslPrinter(m, structure, prelude).print();
+  glsl::GlslPrinter printer(m, structure, prelude);
+  std::string text = printer.print();
+  context.slots.report(m, [&](Id resource) { return printer.resourceName(resource); });
+  context.describe(460, "main");
+  return text;
 }
 
 }  // namespace sheen

@@ -129,8 +129,8 @@ void HlslPrinter::registerOf(Id id) {
 
 void HlslPrinter::noteDisplaced(Id id) {
   if (!registers_.get(id).isDisplaced) return;
-  out << "// From set " << decorationValue(m, id, Decoration::DescriptorSet).value_or(0) << ", where register "
-      << registers_.get(id).kind << registers_.get(id).index << " is taken.\n";
+  BindingPoint point = bindingPointOf(m, id);
+  out << "// From set " << point.set << ", binding " << point.binding << ".\n";
 }
 
 void HlslPrinter::constantBuffer(Id id) {

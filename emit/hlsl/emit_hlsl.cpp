@@ -30,9 +30,9 @@ bool mustInline(const Module& m, Id call) {
 
 }  // namespace
 
-std::string emitHlsl(Module& m, uint32_t version) {
+std::string emitHlsl(Module& m, uint32_t version, EmitContext& context) {
   using namespace hlsl;
-  Requirements needs(version);
+  Requirements needs(version, context);
 
   checkExecutionModes(m, needs);
   refusePhysicalPointers(m);
@@ -53,9 +53,14 @@ std::string emitHlsl(Module& m, uint32_t version) {
   wrapSignedArithmetic(m);    // signed overflow is undefined
   dropImplicitSplats(m);      // a scalar widens by itself
 
+  IdMap<Register> registers = assignRegisters(m, context.slots);
   Structure structure = restructure(m);
   refuseEndlessLoops(m, structure);
-  return HlslPrinter(m, structure, {stage, padding, images.sampling()}, needs).print();
+  HlslPrinter printer(m, structure, {stage, padding, images.sampling(), registers}, needs);
+  std::string text = printer.print();
+  context.slots.report(m, [&](Id resource) { return printer.resourceName(resource); });
+  context.describe(needs.shaderModel(m), context.entryPointName("main"), needs.flags());
+  return text;
 }
 
 }  // namespace sheen

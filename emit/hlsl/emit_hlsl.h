@@ -2,12 +2,12 @@
 
 #include <string>
 
-#include "ir/module.h"
+#include "emit/context.h"
 
 namespace sheen {
 
 // HLSL for the module's one entry point, which lowering changes. `version` is a shader model from 60 to 68, or 0 for
 // the lowest that will do. The first line of the result names the profile and flags to compile it with.
-std::string emitHlsl(Module& m, uint32_t version);
+std::string emitHlsl(Module& m, uint32_t version, EmitContext& context);
 
 }  // namespace sheen

@@ -19,7 +19,7 @@ HlslPrinter::HlslPrinter(const Module& module, const Structure& structure, const
       needs_(needs),
       entryPoint_(module.entryPoints[0]),
       main_(entryFunction(module, entryPoint_)),
-      registers_(assignRegisters(module)) {}
+      registers_(lowered.registers) {}
 
 void HlslPrinter::typeName(Id type) {
   switch (m[type].op) {
@@ -112,7 +112,7 @@ void HlslPrinter::functionHead(Id function) {
   if (function != main_) return Printer::functionHead(function);
   entryAttributes();
   typeName(m.typeOf(main_));
-  out << " main(";
+  out << ' ' << names.text(main_) << '(';
   if (!lowered_.stage.inputs.empty()) out << (inputIsGlobal_ ? "StageInput stageInput" : "StageInput input");
   out << ')';
 }
@@ -139,7 +139,7 @@ bool HlslPrinter::isUsedOutsideMain(StorageClass storage) const {
 
 void HlslPrinter::nameInterface() {
   const StageInterface& stage = lowered_.stage;
-  names.fix(main_, "main");
+  nameEntryPoint(main_, needs_.context.entryPointName("main"), "main");
   if (stage.helperLane) names.fix(stage.helperLane, "IsHelperLane()");
   if (!stage.outputs.empty()) {
     names.fix(m.typeOf(main_), "StageOutput");
@@ -187,6 +187,7 @@ void HlslPrinter::profileLine() {
           : stage == ExecutionModel::Fragment ? 'p'
                                               : 'c')
       << "s_6_" << needs_.shaderModel(m) % 10;
+  if (needs_.context.entryPointName("main") != "main") out << " -E " << names.text(main_);
   for (std::string_view flag : needs_.flags()) out << ' ' << flag;
   out << '\n';
 }

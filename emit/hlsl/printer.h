@@ -13,6 +13,7 @@ struct Lowered {
   const StageInterface& stage;
   const Padding& padding;
   const IdMap<Sampling>& sampling;
+  const IdMap<Register>& registers;
 };
 
 class HlslPrinter final : public Printer {
@@ -57,7 +58,7 @@ class HlslPrinter final : public Printer {
   Requirements& needs_;
   Id entryPoint_;
   Id main_;
-  IdMap<Register> registers_;
+  const IdMap<Register>& registers_;
   IdMap<bool> isImplicit_;  // structs that get no declaration of the ordinary kind
   uint64_t sharedBytes_ = 0;
   bool inputIsGlobal_ = false;

@@ -1,7 +1,5 @@
 #include "emit/hlsl/registers.h"
 
-#include <tuple>
-
 #include "emit/hlsl/syntax.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
@@ -9,67 +7,35 @@
 namespace sheen::hlsl {
 namespace {
 
-using spv::Decoration;
 using spv::StorageClass;
 
-constexpr uint64_t kUnbounded = uint64_t{1} << 32;
-
-char registerKind(const Module& m, Id variable) {
-  Id type = innermostElement(m, storedType(m, variable));
-  switch (storageAt(m, variable)) {
-    case StorageClass::Uniform:
-    case StorageClass::PushConstant: return 'b';
-    case StorageClass::StorageBuffer: return isReadOnlyBuffer(m, variable) ? 't' : 'u';
+SlotClass classOf(const Module& m, Id resource) {
+  Id type = innermostElement(m, storedType(m, resource));
+  switch (storageAt(m, resource)) {
+    case StorageClass::StorageBuffer: return isReadOnlyBuffer(m, resource) ? SlotClass::T : SlotClass::U;
     case StorageClass::UniformConstant:
-      if (m[type].op == Op::TypeSampler) return 's';
-      return m[type].op == Op::TypeImage && isWritable(imageType(m, type)) ? 'u' : 't';
-    default: return 0;
+      if (m[type].op == Op::TypeSampler) return SlotClass::S;
+      return m[type].op == Op::TypeImage && isWritable(imageType(m, type)) ? SlotClass::U : SlotClass::T;
+    default: return SlotClass::B;
   }
-}
-
-// A length that a macro can change counts as unbounded.
-uint64_t registerCount(const Module& m, Id type) {
-  uint64_t count = 1;
-  for (; isArray(m, type) && count < kUnbounded; type = partType(m, type))
-    count = partCount(m, type) == 0 ? kUnbounded : count * partCount(m, type);
-  return std::min(count, kUnbounded);
 }
 
 }  // namespace
 
-bool isReadOnlyBuffer(const Module& m, Id variable) { return appliesThroughout(m, variable, Decoration::NonWritable); }
+bool isReadOnlyBuffer(const Module& m, Id variable) {
+  return appliesThroughout(m, variable, spv::Decoration::NonWritable);
+}
 
-IdMap<Register> assignRegisters(const Module& m) {
-  IdMap<Register> registers;
-  std::vector<Id> resources;
-  uint32_t lastSpace = kOwnSpace;
+IdMap<Register> assignRegisters(Module& m, SlotTable& slots) {
+  std::vector<SlotRequest> requests;
+  requests.reserve(m.globals.size());
   for (Id global : m.globals) {
-    char kind = m[global].op == Op::Variable ? registerKind(m, global) : '\0';
-    if (kind == 0) continue;
-    resources.push_back(global);
-    registers[global] = storageAt(m, global) == StorageClass::PushConstant
-                            ? Register{kind, kPushConstantRegister, kOwnSpace}
-                            : Register{kind, decorationValue(m, global, Decoration::Binding).value_or(0),
-                                       decorationValue(m, global, Decoration::DescriptorSet).value_or(0)};
-    lastSpace = std::max(lastSpace, registers[global].space);
+    if (m[global].op == Op::Variable && isResource(m, global))
+      requests.push_back({global, classOf(m, global), elementCount(m, global)});
   }
-  auto order = [&](Id id) {
-    return std::tuple(registers[id].kind, registers[id].space, registers[id].index, id.index);
-  };
-  std::sort(resources.begin(), resources.end(), [&](Id a, Id b) { return order(a) < order(b); });
-
-  Register previous;
-  uint64_t firstFree = 0;
-  for (Id resource : resources) {
-    Register& slot = registers[resource];
-    if (slot.kind == previous.kind && slot.space == previous.space && slot.index < firstFree) {
-      slot.space = ++lastSpace;
-      slot.isDisplaced = true;
-    } else {
-      previous = slot;
-      firstFree = slot.index + registerCount(m, storedType(m, resource));
-    }
-  }
+  IdMap<Register> registers;
+  for (const auto& [variable, slot, isMoved] : slots.placeInSpaces(m, requests))
+    registers[variable] = {nameOf(slot.kind)[0], slot.index, slot.space, isMoved};
   return registers;
 }
 

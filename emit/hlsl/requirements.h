@@ -1,5 +1,6 @@
 #pragma once
 
+#include "emit/context.h"
 #include "emit/lower/helpers.h"
 #include "ir/error.h"
 #include "ir/op.h"
@@ -9,10 +10,11 @@ namespace sheen::hlsl {
 // What the output needs of its compiler, and the helpers that must stand above it.
 class Requirements {
  public:
+  EmitContext& context;
   Helpers helpers;
 
   // 0 lets the shader model rise as far as it has to.
-  explicit Requirements(uint32_t requested) : requested_(requested) {}
+  Requirements(uint32_t requested, EmitContext& context) : context(context), requested_(requested) {}
 
   // `feature` must outlive this.
   void needModel(uint32_t model, Id culprit, std::string_view feature) {

@@ -1,7 +1,6 @@
 #include "emit/hlsl/stage_interface.h"
 
 #include "emit/hlsl/operations.h"
-#include "emit/hlsl/registers.h"
 #include "emit/lower/expansions.h"
 #include "emit/lower/stage_io.h"
 #include "ir/decorations.h"
@@ -71,9 +70,6 @@ constexpr SystemValue kSystemValues[] = {
     {SubgroupLeMask, "laneMaskLe"},
     {SubgroupLtMask, "laneMaskLt"},
 };
-
-// The members of the HostValues cbuffer, in order.
-enum class HostValue : uint8_t { BaseVertex, BaseInstance, DrawIndex, WorkgroupCount };
 
 class InterfaceBuilder {
  public:
@@ -176,16 +172,7 @@ class InterfaceBuilder {
       return b.load(addField(StorageClass::Input, intType(m), "baseVertex", "SV_StartVertexLocation"));
     if (needs_.wasAskedFor(68) && which == HostValue::BaseInstance)
       return b.load(addField(StorageClass::Input, uintType(m), "baseInstance", "SV_StartInstanceLocation"));
-    if (!hostValues_) {
-      Id number = uintType(m);
-      Id all[] = {newMember(m, intType(m), "baseVertex"), newMember(m, number, "baseInstance"),
-                  newMember(m, number, "drawIndex"), newMember(m, vectorType(m, number, 3), "workgroupCount")};
-      for (uint32_t i = 0; uint32_t offset : {0U, 4U, 8U, 16U}) decorate(m, all[i++], Decoration::Offset, offset);
-      hostValues_ = newGlobal(m, StorageClass::Uniform, newStruct(m, all, "HostValues"), m.strings.intern("host"));
-      decorate(m, hostValues_, Decoration::DescriptorSet, kOwnSpace);
-      decorate(m, hostValues_, Decoration::Binding, kHostValuesRegister);
-    }
-    return b.load(b.partAddress(hostValues_, uint32_t(which)));
+    return needs_.context.hostValues.read(b, which);
   }
 
   Id laneMask(Builder& b, BuiltIn builtIn) {
@@ -236,6 +223,7 @@ class InterfaceBuilder {
     auto own = [&] { return readSystemValue(b, value.builtIn, systemType(value.builtIn, type)); };
     auto plus = [&](HostValue base) {
       Id index = b.convert(type, own());
+      if (!needs_.context.hostValues.isAdded(base)) return index;
       return b.apply(Op::IAdd, {index, b.convert(type, readHostValue(b, base))});
     };
     switch (value.builtIn) {
@@ -347,7 +335,6 @@ class InterfaceBuilder {
   Requirements& needs_;
   Id entryPoint_;
   StageInterface stage_;
-  Id hostValues_;
   uint64_t distances_ = 0;
   bool runsPerSample_ = false;
   bool hasPrivates_ = false;

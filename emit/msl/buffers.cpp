@@ -43,15 +43,14 @@ class BufferLowering {
  public:
   explicit BufferLowering(Module& module) : m(module), b(module), types_(module) {}
 
-  BufferSizes run() {
-    bool hasWork = m.mayHaveAny({Op::ArrayLength, Op::Dereference});
+  void run() {
+    bool hasWork = m.mayHave(Op::Dereference);
     for (Id global : m.globals) hasWork |= isBuffer(m, global) && retype(global);
-    if (!hasWork) return {};
+    if (!hasWork) return;
     for (Id function : m.functions) {
       forEachInstruction(m, function, [&](Id id) { lower(id); });
       m.resolveFunction(function);
     }
-    return std::move(sizes_);
   }
 
  private:
@@ -191,32 +190,11 @@ class BufferLowering {
     }
   }
 
-  Id arrayLength(Id id) {
-    const Inst& query = m[id];
-    auto [buffer, indices] = accessPath(m, query.operand(0));
-    if (!buffers_.get(buffer).stored) failAt(m, id, "the length of an array behind a pointer cannot be written in MSL");
-    Id word = uintType(m);
-    if (!sizes_.table) {
-      Id type = m.intern(Op::TypeRuntimeArray, {}, {word}, {4});
-      sizes_.table = newGlobal(m, StorageClass::Uniform, type, m.strings.intern("buffer_sizes"));
-    }
-    Id size = indices.empty() ? b.intrinsic("$0[$1]", word, {sizes_.table, buffer})
-                              : b.intrinsic("$0[$1 + $2]", word, {sizes_.table, buffer, indices[0]});
-    sizes_.queries.push_back(size);
-    Id member = members(m, buffers_[buffer].stored->logical)[query.literal(0)];
-    Id bytes = b.apply(Op::ISub, {size, uintConstant(m, memberOffset(m, member))});
-    return b.convert(query.type, b.apply(Op::UDiv, {bytes, uintConstant(m, arrayStride(m, m.typeOf(member)))}));
-  }
-
   // Chains are taken out, and built again in stored types at each access.
   void lower(Id id) {
     Inst& inst = m[id];
     m.resolveOperands(inst);
     if (inst.op == Op::Dereference) return m.unlink(id);
-    if (inst.op == Op::ArrayLength) {
-      b.before(id);
-      return m.replace(id, arrayLength(id));
-    }
     if (inst.op != Op::AccessChain && inst.op != Op::Load && inst.op != Op::Store && !isAtomic(inst.op)) return;
     Id root = rootOf(m, inst.operand(0));
     if (!buffers_.get(root).needsLowering() && m[root].op != Op::Dereference) return;
@@ -238,7 +216,6 @@ class BufferLowering {
   Builder b;
   StoredTypes types_;
   IdMap<Buffer> buffers_;
-  BufferSizes sizes_;
   // Of the access that is being lowered.
   Id access_;
   bool isVolatile_ = false;
@@ -254,7 +231,7 @@ bool isBuffer(const Module& m, Id global) {
          storage == StorageClass::PushConstant;
 }
 
-BufferSizes lowerBuffers(Module& m) { return BufferLowering(m).run(); }
+void lowerBuffers(Module& m) { BufferLowering(m).run(); }
 
 bool isVectorComponent(const Module& m, Id address) {
   const Inst& chain = m[address];

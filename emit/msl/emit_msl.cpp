@@ -28,32 +28,36 @@ void inlineWhatCannotBeCalled(Module& m) {
 
 }  // namespace
 
-std::string emitMsl(Module& m, uint32_t version) {
-  msl::Prelude prelude;
+std::string emitMsl(Module& m, uint32_t version, EmitContext& context) {
+  msl::Prelude prelude{.requestedVersion = version};
   inlineWhatCannotBeCalled(m);
-  splitCombinedSamplers(m);            // a texture and its sampler are two arguments
-  msl::Textures textures(m);           // depth and access are part of a texture's type
-  expandMatrixInverses(m);             // there is no `inverse`
-  msl::Stage stage(m, prelude);        // inputs and outputs are structs and parameters
-  msl::mergeBarriers(m);               // a fence alone needs 3.2
-  msl::storeWorkgroupInitialisers(m);  // `threadgroup` variables cannot have one
+  splitCombinedSamplers(m);                          // a texture and its sampler are two arguments
+  msl::Textures textures(m);                         // depth and access are part of a texture's type
+  expandMatrixInverses(m);                           // there is no `inverse`
+  msl::Stage stage(m, prelude, context.hostValues);  // inputs and outputs are structs and parameters
+  msl::mergeBarriers(m);                             // a fence alone needs 3.2
+  msl::storeWorkgroupInitialisers(m);                // `threadgroup` variables cannot have one
   moveCoherenceToVariables(m);
   lowerPhysicalPointers(m);
-  msl::BufferSizes sizes = msl::lowerBuffers(m);  // there are no offsets or strides to declare
+  std::vector<PlacedResource> slots = msl::placeResources(m, context);
+  msl::lowerArrayLengths(m, slots, context.hostValues);  // a buffer does not know its size
+  msl::lowerBuffers(m);                                  // there are no offsets or strides to declare
   msl::OperationLowering lowerOperation(m, stage, prelude);
   lowerInstructions(m, [&](Builder& b, Id id) {
+    if (m[id].op == Op::IsNan || m[id].op == Op::IsInf) prelude.needFlag(msl::kExactMath);
     return msl::isImageOp(m[id].op) ? msl::lowerImageOp(b, id, textures, stage, prelude) : lowerOperation(b, id);
   });
   stage.returnOutputs();
 
-  std::vector<Id> declared = m.globals;
-  msl::PassedGlobals globals(m, stage);  // there are no global variables
-  std::vector<msl::Slot> slots =
-      msl::assignSlots(m, declared, globals.of(entryFunction(m, m.entryPoints[0])), sizes, stage.drawIndex);
-  nameConstantAggregates(m);  // a table is printed once
+  msl::PassedGlobals globals(m, stage, slots);  // there are no global variables
+  nameConstantAggregates(m);                    // a table is printed once
 
   Structure structure = restructure(m);
-  return msl::MslPrinter(m, structure, {stage, textures, globals, slots}, prelude).print(version);
+  msl::MslPrinter printer(m, structure, {stage, textures, globals, slots, context.entryPointName("main0")}, prelude);
+  std::string text = printer.print();
+  context.slots.report(m, [&](Id resource) { return printer.resourceName(resource); });
+  context.describe(prelude.version(), context.entryPointName("main0"), prelude.flags);
+  return text;
 }
 
 }  // namespace sheen

@@ -30,9 +30,9 @@ void MslPrinter::nameFields(const Stage::Block& block, std::string_view name) {
 }
 
 void MslPrinter::nameBufferElements() {
-  for (const Slot& slot : interface_.slots) {
-    for (uint32_t i = 0; isBufferArray(slot.variable) && i < slot.count; ++i)
-      elementNames_.emplace_back(slot.variable, names.fresh(names.text(slot.variable) + '_' + std::to_string(i)));
+  for (const PlacedResource& placed : interface_.slots) {
+    for (uint32_t i = 0; isBufferArray(placed.variable) && i < placed.slot.count; ++i)
+      elementNames_.emplace_back(placed.variable, names.fresh(names.text(placed.variable) + '_' + std::to_string(i)));
   }
 }
 
@@ -114,19 +114,19 @@ void MslPrinter::functionHead(Id function) {
 
 void MslPrinter::nextEntryParameter() { out << (out.view().ends_with('(') ? "\n    " : ",\n    "); }
 
-void MslPrinter::resourceParameters(const Slot& slot) {
-  bool isOrdered = hasInterlock(m, entryPoint_) && (storageAt(m, slot.variable) == StorageClass::StorageBuffer ||
-                                                    interface_.textures.isWritten(slot.variable));
+void MslPrinter::resourceParameters(const PlacedResource& placed) {
+  bool isOrdered = hasInterlock(m, entryPoint_) && (storageAt(m, placed.variable) == StorageClass::StorageBuffer ||
+                                                    interface_.textures.isWritten(placed.variable));
   auto attributes = [&](uint32_t index) {
-    out << " [[" << nameOf(slot.table) << '(' << index << (isOrdered ? "), raster_order_group(0)]]" : ")]]");
+    out << " [[" << nameOf(placed.slot.kind) << '(' << index << (isOrdered ? "), raster_order_group(0)]]" : ")]]");
   };
-  if (!isBufferArray(slot.variable)) {
+  if (!isBufferArray(placed.variable)) {
     nextEntryParameter();
-    parameter(slot.variable);
-    return attributes(slot.index);
+    parameter(placed.variable);
+    return attributes(placed.slot.index);
   }
-  for (uint32_t index = slot.index; auto [variable, element] : elementNames_) {
-    if (variable != slot.variable) continue;
+  for (uint32_t index = placed.slot.index; auto [variable, element] : elementNames_) {
+    if (variable != placed.variable) continue;
     nextEntryParameter();
     bufferType(variable, '*');
     out << ' ' << element;
@@ -144,9 +144,9 @@ void MslPrinter::entryHead() {
   out << '(';
   if (!stage_.in.fields.empty()) {
     nextEntryParameter();
-    out << "main0_in in [[stage_in]]";
+    out << interface_.entryPointName << "_in in [[stage_in]]";
   }
-  for (const Slot& slot : interface_.slots) resourceParameters(slot);
+  for (const PlacedResource& placed : interface_.slots) resourceParameters(placed);
   for (const auto& [variable, attributes] : stage_.parameters) {
     nextEntryParameter();
     parameter(variable);
@@ -182,13 +182,13 @@ void MslPrinter::localGlobal(Id variable) {
 
 void MslPrinter::prologue(Id function) {
   if (function != entryFunction_) return;
-  for (const Slot& slot : interface_.slots) {
-    const Inst& type = m[storedType(m, slot.variable)];
+  for (const PlacedResource& placed : interface_.slots) {
+    const Inst& type = m[storedType(m, placed.variable)];
     if (type.op != Op::TypeArray || m[type.operand(1)].op != Op::SpecConstant) continue;
-    line() << "static_assert(" << names.text(type.operand(1)) << " <= " << slot.count << ", \""
-           << names.text(slot.variable) << " has no more slots than this\");\n";
+    line() << "static_assert(" << names.text(type.operand(1)) << " <= " << placed.slot.count << ", \""
+           << names.text(placed.variable) << " has no more slots than this\");\n";
   }
-  if (!stage_.out.fields.empty()) line() << "main0_out out = {};\n";
+  if (!stage_.out.fields.empty()) line() << interface_.entryPointName << "_out out = {};\n";
   for (Id variable : interface_.globals.of(function)) localGlobal(variable);
 }
 

@@ -3,19 +3,38 @@
 #include <string_view>
 
 #include "emit/lower/helpers.h"
+#include "ir/error.h"
 
 namespace sheen::msl {
 
-// What the lowered code needs before it: helper functions, and a language version such as 23 for 2.3.
+constexpr uint32_t kDefaultVersion = 23;
+// Without it, Metal assumes that there is no NaN or infinity.
+constexpr std::string_view kExactMath = "-fno-fast-math";
+
+// What the lowered code needs: helper functions before it, flags, and a language version such as 23 for 2.3.
 struct Prelude {
-  Helpers helpers;
+  uint32_t requestedVersion = 0;  // 0 lets it rise from the default
   uint32_t lowestVersion = 20;
   std::string_view newestFeature;
+  Helpers helpers;
+  std::vector<std::string_view> flags;
 
   void require(uint32_t version, std::string_view feature) {
     if (version <= lowestVersion) return;
     lowestVersion = version;
     newestFeature = feature;
+  }
+
+  void needFlag(std::string_view flag) {
+    if (!contains(flags, flag)) flags.push_back(flag);
+  }
+
+  // Asked last, so that a refusal names a version that is enough for the whole shader.
+  uint32_t version() const {
+    if (requestedVersion == 0) return std::max(kDefaultVersion, lowestVersion);
+    if (requestedVersion < lowestVersion)
+      fail("{} needs msl-{}.{}", newestFeature, lowestVersion / 10, lowestVersion % 10);
+    return requestedVersion;
   }
 };
 

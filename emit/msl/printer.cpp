@@ -4,13 +4,12 @@
 #include "ir/decorations.h"
 #include "ir/entry_point.h"
 #include "ir/error.h"
+#include "ir/scalars.h"
 
 namespace sheen::msl {
 namespace {
 
 using spv::ExecutionMode;
-
-constexpr uint32_t kDefaultVersion = 23;
 
 // Those that Metal implies, or that show in the entry point's attributes.
 constexpr ExecutionMode kModes[] = {
@@ -21,6 +20,7 @@ constexpr ExecutionMode kModes[] = {
     ExecutionMode::DepthUnchanged,
     ExecutionMode::StencilRefReplacingEXT,
     ExecutionMode::LocalSizeId,
+    ExecutionMode::SignedZeroInfNanPreserve,
     ExecutionMode::EarlyFragmentTests,
     ExecutionMode::PostDepthCoverage,
     ExecutionMode::PixelInterlockOrderedEXT,
@@ -113,6 +113,9 @@ void MslPrinter::checkType(Id type) {
   if (inst.op == Op::TypeInt && inst.literal(0) == 64) prelude_.require(23, "a 64-bit integer");
   if (inst.op == Op::TypeRayQueryKHR || inst.op == Op::TypeAccelerationStructureKHR)
     prelude_.require(24, "a ray query");
+  if (inst.op == Op::Constant && isFloat(m, inst.type) &&
+      !std::isfinite(scalars::toDouble(constantBits(m, type), bitWidth(m, inst.type))))
+    prelude_.needFlag(kExactMath);
   if (inst.op == Op::TypeArray) markCompileTime(inst.operand(1));
   if (isPhysicalPointer(m, type)) prelude_.require(23, "a buffer reference");
   if (inst.op != Op::TypeImage) return;
@@ -126,6 +129,7 @@ void MslPrinter::checkModes() {
     if (!contains(std::span(kModes), modeKind(m, mode)))
       refuse(mode, fmt::format("the execution mode {}", spv::nameOf(modeKind(m, mode))));
   }
+  if (hasMode(m, entryPoint_, ExecutionMode::SignedZeroInfNanPreserve)) prelude_.needFlag(kExactMath);
   if (contains(m.header.capabilities, spv::Capability::WorkgroupMemoryExplicitLayoutKHR))
     refuse(entryPoint_, "workgroup memory with an explicit layout");
 }
@@ -189,40 +193,38 @@ void MslPrinter::heading(uint32_t version) {
     if (auto specId = decorationValue(m, size, spv::Decoration::SpecId)) out << " (or constant " << *specId << ')';
   }
   if (!workgroupSize(m, entryPoint_).empty()) out << '\n';
-  for (const Slot& slot : interface_.slots) {
-    if (!slot.isMoved) continue;
-    out << "// " << names.text(slot.variable);
-    if (auto binding = decorationValue(m, slot.variable, spv::Decoration::Binding)) {
-      out << " (set " << decorationValue(m, slot.variable, spv::Decoration::DescriptorSet).value_or(0) << ", binding "
-          << *binding << ')';
-    }
-    out << " is moved to " << nameOf(slot.table) << ' ' << slot.index << '\n';
+  for (std::string_view flag : prelude_.flags) out << "// Compile with " << flag << '\n';
+  for (const auto& [variable, slot, isMoved] : interface_.slots) {
+    if (!isMoved) continue;
+    out << "// " << names.text(variable);
+    if (auto [set, binding] = bindingPointOf(m, variable); set != kOwnSet)
+      out << " (set " << set << ", binding " << binding << ')';
+    out << " is moved to " << nameOf(slot.kind) << ' ' << slot.index << '\n';
   }
   out << "\n#include <metal_stdlib>\n";
   if (m.mayHaveAny({Op::TypeRayQueryKHR, Op::TypeAccelerationStructureKHR})) out << "#include <metal_raytracing>\n";
   out << "\nusing namespace metal;\n\n";
 }
 
-std::string MslPrinter::print(uint32_t version) {
+std::string MslPrinter::print() {
   checkModes();
   for (Id id : declarations.list()) checkType(id);
   for (Id variable : interface_.globals.of(entryFunction_)) {
     if (storageAt(m, variable) == spv::StorageClass::Workgroup && holdsMatrix(m, storedType(m, variable)))
       prelude_.require(30, "a matrix in workgroup memory");
   }
-  if (version != 0 && version < prelude_.lowestVersion) {
-    fail("{} needs msl-{}.{}", prelude_.newestFeature, prelude_.lowestVersion / 10, prelude_.lowestVersion % 10);
-  }
+  uint32_t version = prelude_.version();
 
-  names.fix(entryFunction_, "main0");
-  names.fix(storedType(m, stage_.in.variable), "main0_in");
-  names.fix(storedType(m, stage_.out.variable), "main0_out");
+  std::string entryName(interface_.entryPointName);
+  nameEntryPoint(entryFunction_, entryName, "main0");
+  names.fix(storedType(m, stage_.in.variable), entryName + "_in");
+  names.fix(storedType(m, stage_.out.variable), entryName + "_out");
   nameDeclarations();
   nameBufferElements();
   nameFields(stage_.in, "in");
   nameFields(stage_.out, "out");
 
-  heading(version != 0 ? version : std::max(kDefaultVersion, prelude_.lowestVersion));
+  heading(version);
   auto isOwnStruct = [&](Id id) {
     return isStruct(m, id) && id != storedType(m, stage_.in.variable) && id != storedType(m, stage_.out.variable);
   };

@@ -11,14 +11,14 @@ struct Interface {
   const Stage& stage;
   const Textures& textures;
   const PassedGlobals& globals;
-  const std::vector<Slot>& slots;
+  const std::vector<PlacedResource>& slots;
+  std::string_view entryPointName;
 };
 
 class MslPrinter final : public Printer {
  public:
   MslPrinter(const Module& module, const Structure& structure, const Interface& interface, Prelude& prelude);
-  // `version` is as for emitMsl().
-  std::string print(uint32_t version);
+  std::string print();
 
  private:
   // printer.cpp: types, constants, and the file as a whole
@@ -42,7 +42,7 @@ class MslPrinter final : public Printer {
   void nameBufferElements();
   void stageStruct(const Stage::Block& block);
   void bufferType(Id variable, char indirection);
-  void resourceParameters(const Slot& slot);
+  void resourceParameters(const PlacedResource& placed);
   void nextEntryParameter();
   void entryHead();
   void localGlobal(Id variable);

@@ -1,27 +1,25 @@
 #include "emit/msl/resources.h"
 
-#include <bitset>
-
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/memory.h"
 #include "ir/decorations.h"
 #include "ir/edit/globals.h"
+#include "ir/edit/rewrite.h"
 #include "ir/error.h"
+#include "ir/image.h"
+#include "ir/layout.h"
 
 namespace sheen::msl {
 namespace {
 
-constexpr uint32_t kTableSizes[] = {31, 128, 16};
-constexpr uint32_t kPushConstantSlot = 30;
-constexpr uint32_t kBufferSizesSlot = 29;
-constexpr uint32_t kDrawIndexSlot = 28;
+constexpr SlotRange kTables[] = {{SlotClass::Buffer, 31}, {SlotClass::Texture, 128}, {SlotClass::Sampler, 16}};
 
-std::optional<Table> tableOf(const Module& m, Id variable) {
-  if (isBuffer(m, variable)) return Table::Buffer;
+std::optional<SlotClass> classOf(const Module& m, Id variable) {
+  if (isBuffer(m, variable)) return SlotClass::Buffer;
   switch (m[innermostElement(m, storedType(m, variable))].op) {
-    case Op::TypeImage: return Table::Texture;
-    case Op::TypeSampler: return Table::Sampler;
-    case Op::TypeAccelerationStructureKHR: return Table::Buffer;
+    case Op::TypeImage: return SlotClass::Texture;
+    case Op::TypeSampler: return SlotClass::Sampler;
+    case Op::TypeAccelerationStructureKHR: return SlotClass::Buffer;
     default: return std::nullopt;
   }
 }
@@ -37,74 +35,46 @@ std::string_view unplaceableKind(const Module& m, Id variable) {
   return length == Op::Constant || (length == Op::SpecConstant && !isBuffer(m, variable)) ? "" : "specialised";
 }
 
-Slot firstChoice(const Module& m, Id variable, Table table) {
-  Id type = storedType(m, variable);
-  bool isPushed = storageAt(m, variable) == spv::StorageClass::PushConstant;
-  return {variable, table,
-          isPushed ? kPushConstantSlot : decorationValue(m, variable, spv::Decoration::Binding).value_or(0),
-          m[type].op == Op::TypeArray ? m[m[type].operand(1)].literal(0) : 1};
-}
-
-class Occupancy {
- public:
-  explicit Occupancy(Table table) : size_(kTableSizes[size_t(table)]) {}
-
-  bool take(uint32_t first, uint32_t count) {
-    if (count > size_ || first > size_ - count) return false;
-    Bits range = ~Bits() >> (Bits().size() - count) << first;
-    if ((taken_ & range).any()) return false;
-    taken_ |= range;
-    return true;
-  }
-
-  bool takeLowest(Slot& slot) {
-    for (uint32_t first = 0; first < size_; ++first) {
-      if (!take(first, slot.count)) continue;
-      slot.isMoved = std::exchange(slot.index, first) != first;
-      return true;
+// Whether every version of Metal has the type.
+bool isBasic(const Module& m, Id type) {
+  switch (m[type].op) {
+    case Op::TypeSampler: return true;
+    case Op::TypeImage: {
+      ImageType image = imageType(m, type);
+      return image.dim <= spv::Dim::Cube && !image.multisampled && bitWidth(m, image.texel) <= 32;
     }
-    return false;
+    case Op::TypeStruct:
+      return std::ranges::all_of(members(m, type), [&](Id member) { return isBasic(m, m.typeOf(member)); });
+    case Op::TypeArray: return partCount(m, type) != 0 && isBasic(m, partType(m, type));
+    case Op::TypeRuntimeArray: return isBasic(m, partType(m, type));
+    default: return isScalar(m, scalarOf(m, type)) && bitWidth(m, type) <= 32;
   }
-
- private:
-  using Bits = std::bitset<128>;
-  uint32_t size_;
-  Bits taken_;
-};
-
-// Where the first choices leave no gap that is wide enough, all are packed from 0. Gives none if they do not fit.
-std::optional<std::vector<Slot>> place(const std::vector<Slot>& wanted, Table table) {
-  std::vector<Slot> slots = wanted;
-  Occupancy occupancy(table);
-  for (Slot& slot : slots) slot.isMoved = !occupancy.take(slot.index, slot.count);
-  if (std::ranges::all_of(slots, [&](Slot& slot) { return !slot.isMoved || occupancy.takeLowest(slot); })) return slots;
-  slots = wanted;
-  occupancy = Occupancy(table);
-  if (std::ranges::all_of(slots, [&](Slot& slot) { return occupancy.takeLowest(slot); })) return slots;
-  return std::nullopt;
 }
 
-// Gives those that are used.
-std::vector<Slot> placeTable(const Module& m, std::vector<Slot> wanted, Table table, const IdMap<bool>& isUsed) {
-  auto isUnused = [&](const Slot& slot) { return !isUsed.get(slot.variable); };
-  std::ranges::stable_sort(wanted, {}, [&](const Slot& slot) {
-    return std::pair(decorationValue(m, slot.variable, spv::Decoration::DescriptorSet).value_or(~0U), slot.index);
-  });
-  std::optional<std::vector<Slot>> slots = place(wanted, table);
-  if (!slots && std::erase_if(wanted, isUnused) > 0) slots = place(wanted, table);
-  if (!slots)
-    failAt(m, wanted.back().variable, "more than {} {}s cannot be written in MSL", kTableSizes[size_t(table)],
-           nameOf(table));
-  std::erase_if(*slots, isUnused);
-  std::ranges::sort(*slots, {}, &Slot::index);
-  return std::move(*slots);
+// Those that have no slots are refused, or dropped if they are unused.
+void dropUnplaceable(Module& m, Ids variables) {
+  IdMap<bool> isUsed = findUsedGlobals(m);
+  IdMap<bool> isDropped;
+  for (Id variable : variables) {
+    isDropped[variable] = !isUsed.get(variable);
+    if (isDropped[variable]) continue;
+    if (!classOf(m, variable))
+      failAt(m, variable, "the uniform '{}' outside a block cannot be written in MSL", m.nameOf(variable));
+    failAt(m, variable, "the {} resource array '{}' cannot be written in MSL", unplaceableKind(m, variable),
+           m.nameOf(variable));
+  }
+  removeGlobals(m, [&](Id global) { return isDropped.get(global); });
+}
+
+bool asksForLengths(const Module& m) {
+  bool asks = false;
+  if (m.mayHave(Op::ArrayLength)) forEachInstruction(m, [&](Id id) { asks |= m[id].op == Op::ArrayLength; });
+  return asks;
 }
 
 }  // namespace
 
-std::string_view nameOf(Table table) { return std::array{"buffer", "texture", "sampler"}[size_t(table)]; }
-
-PassedGlobals::PassedGlobals(Module& m, const Stage& stage) : ranges_(m.idBound()) {
+PassedGlobals::PassedGlobals(Module& m, const Stage& stage, std::vector<PlacedResource>& slots) : ranges_(m.idBound()) {
   IdMap<Id> lastTaker(m.idBound());
   for (Id function : m.functions) {
     size_t start = all_.size();
@@ -124,35 +94,46 @@ PassedGlobals::PassedGlobals(Module& m, const Stage& stage) : ranges_(m.idBound(
     ranges_[function] = {start, all_.size() - start};
   }
   for (const Stage::Field& parameter : stage.parameters) lastTaker[parameter.variable] = m.functions.back();
+  std::erase_if(slots, [&](const PlacedResource& slot) {
+    return !lastTaker[slot.variable] && !isBasic(m, storedType(m, slot.variable));
+  });
+  for (const PlacedResource& slot : slots) lastTaker[slot.variable] = m.functions.back();
   removeGlobals(m, [&](Id global) { return m[global].op == Op::Variable && !lastTaker[global]; });
 }
 
-std::vector<Slot> assignSlots(Module& m, Ids declared, Ids used, const BufferSizes& sizes, Id drawIndex) {
-  IdMap<bool> isUsed;
-  for (Id variable : used) isUsed[variable] = true;
-  std::array<std::vector<Slot>, 3> tables;
-  for (Id variable : declared) {
-    if (m[variable].op != Op::Variable) continue;
-    std::optional<Table> table = tableOf(m, variable);
-    if (variable == sizes.table || variable == drawIndex) {
-      tables[0].push_back({variable, Table::Buffer, variable == drawIndex ? kDrawIndexSlot : kBufferSizesSlot});
-    } else if (table && unplaceableKind(m, variable).empty()) {
-      tables[size_t(*table)].push_back(firstChoice(m, variable, *table));
-    } else if (table && isUsed.get(variable)) {
-      failAt(m, variable, "the {} resource array '{}' cannot be written in MSL", unplaceableKind(m, variable),
-             m.nameOf(variable));
-    } else if (storageAt(m, variable) == spv::StorageClass::UniformConstant && isUsed.get(variable)) {
-      failAt(m, variable, "the uniform '{}' outside a block cannot be written in MSL", m.nameOf(variable));
+std::vector<PlacedResource> placeResources(Module& m, EmitContext& context) {
+  if (asksForLengths(m)) context.hostValues.declare(m);
+  std::vector<SlotRequest> requests;
+  requests.reserve(m.globals.size());
+  std::vector<Id> unplaceable;
+  for (Id global : m.globals) {
+    if (m[global].op != Op::Variable || !isResource(m, global)) continue;
+    std::optional<SlotClass> kind = classOf(m, global);
+    const Inst& type = m[storedType(m, global)];
+    if (kind && unplaceableKind(m, global).empty()) {
+      requests.push_back({global, *kind, type.op == Op::TypeArray ? m[type.operand(1)].literal(0) : 1});
+    } else {
+      unplaceable.push_back(global);
     }
   }
-  std::vector<Slot> slots;
-  for (size_t i = 0; i < tables.size(); ++i)
-    std::ranges::copy(placeTable(m, std::move(tables[i]), Table(i), isUsed), std::back_inserter(slots));
-  for (Id query : sizes.queries) {
-    Id& buffer = m[query].operands()[1];
-    buffer = intConstant(m, int32_t(std::ranges::find(slots, buffer, &Slot::variable)->index));
-  }
-  return slots;
+  if (!unplaceable.empty()) dropUnplaceable(m, unplaceable);
+  return context.slots.placeInTables(m, requests, kTables);
+}
+
+void lowerArrayLengths(Module& m, List<PlacedResource> slots, HostValues& hostValues) {
+  if (!m.mayHave(Op::ArrayLength)) return;
+  rewriteModule(m, [&](Builder& b, Id id) -> Id {
+    const Inst& query = m[id];
+    if (query.op != Op::ArrayLength) return {};
+    auto [buffer, indices] = accessPath(m, query.operand(0));
+    auto placed = std::ranges::find(slots, buffer, &PlacedResource::variable);
+    if (placed == slots.end()) failAt(m, id, "the length of an array behind a pointer cannot be written in MSL");
+    Id size = hostValues.readBufferSize(b, bindingPointOf(m, buffer), placed->slot.index,
+                                        indices.empty() ? Id{} : indices[0]);
+    Id member = members(m, storedType(m, query.operand(0)))[query.literal(0)];
+    Id bytes = b.apply(Op::ISub, {size, uintConstant(m, memberOffset(m, member))});
+    return b.convert(query.type, b.apply(Op::UDiv, {bytes, uintConstant(m, arrayStride(m, m.typeOf(member)))}));
+  });
 }
 
 }  // namespace sheen::msl

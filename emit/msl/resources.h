@@ -1,5 +1,6 @@
 #pragma once
 
+#include "emit/context.h"
 #include "emit/msl/buffers.h"
 #include "emit/msl/stage.h"
 
@@ -9,8 +10,9 @@ namespace sheen::msl {
 // their own names.
 class PassedGlobals {
  public:
-  // Adds them to every call, and takes off the module's list the variables that nothing declares.
-  PassedGlobals(Module& m, const Stage& stage);
+  // Adds them to every call, and takes off the module's list the variables that nothing declares. An unused resource
+  // stays, there and in `slots`, unless Metal lacks its type or would need a later version for it.
+  PassedGlobals(Module& m, const Stage& stage, std::vector<PlacedResource>& slots);
 
   Ids of(Id function) const { return Ids(all_).subspan(ranges_.get(function).first, ranges_.get(function).second); }
 
@@ -19,22 +21,9 @@ class PassedGlobals {
   IdMap<std::pair<uint32_t, uint32_t>> ranges_;  // by function: the start and the count
 };
 
-enum class Table : uint8_t { Buffer, Texture, Sampler };
+std::vector<PlacedResource> placeResources(Module& m, EmitContext& context);
 
-struct Slot {
-  Id variable;
-  Table table = Table::Buffer;
-  uint32_t index = 0;
-  uint32_t count = 1;
-  bool isMoved = false;  // it is not where the rule's first choice puts it
-};
-
-std::string_view nameOf(Table table);
-
-// Places the resources among `used`, by table and index. Each gets the index of its binding; push constants ask for
-// buffer 30, buffer sizes for 29 and the draw index for 28. In order of set and binding, one whose index is taken or
-// out of range then gets the lowest that is free.
-// The others among `declared` keep their places too, if all fit, so that optimising moves nothing.
-std::vector<Slot> assignSlots(Module& m, Ids declared, Ids used, const BufferSizes& sizes, Id drawIndex);
+// Reads each buffer's size from the host values, at the index of its slot.
+void lowerArrayLengths(Module& m, List<PlacedResource> slots, HostValues& hostValues);
 
 }  // namespace sheen::msl

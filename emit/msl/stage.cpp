@@ -90,16 +90,20 @@ std::string_view interpolationOf(const Module& m, Id input) {
 
 bool isBarycentric(BuiltIn kind) { return kind == BuiltIn::BaryCoordKHR || kind == BuiltIn::BaryCoordNoPerspKHR; }
 
-Id newBlock(Module& m, StorageClass storage, std::string_view typeName) {
-  return m.create(Op::Variable, pointerType(m, storage, newStruct(m, {}, typeName)));
+Id newBlock(Module& m, StorageClass storage) {
+  return m.create(Op::Variable, pointerType(m, storage, newStruct(m, {}, {})));
 }
 
 }  // namespace
 
-Stage::Stage(Module& module, Prelude& prelude)
-    : m(module), prelude_(prelude), entryPoint_(m.entryPoints[0]), model_(stageOf(m, entryPoint_)) {
-  in.variable = newBlock(m, StorageClass::Input, "main0_in");
-  out.variable = newBlock(m, StorageClass::Output, "main0_out");
+Stage::Stage(Module& module, Prelude& prelude, HostValues& hostValues)
+    : m(module),
+      prelude_(prelude),
+      hostValues_(hostValues),
+      entryPoint_(m.entryPoints[0]),
+      model_(stageOf(m, entryPoint_)) {
+  in.variable = newBlock(m, StorageClass::Input);
+  out.variable = newBlock(m, StorageClass::Output);
   StageIo io = flattenStageIo(m);
   IdMap<bool> used = findUsedGlobals(m);
   findInterpolants();
@@ -213,9 +217,7 @@ Id Stage::computeInput(Builder& b, Id variable, BuiltIn kind) {
     case BuiltIn::SamplePosition: return samplePosition();
     case BuiltIn::DeviceIndex:  // Metal has no device groups, and its fragments are one pixel each
     case BuiltIn::ShadingRateKHR: return zeroConstant(m, type);
-    case BuiltIn::DrawIndex:
-      if (!drawIndex) drawIndex = newGlobal(m, StorageClass::Uniform, uintType(m), m.strings.intern("draw_index"));
-      return b.load(drawIndex);
+    case BuiltIn::DrawIndex: return hostValues_.read(b, HostValue::DrawIndex);
     case BuiltIn::SubgroupEqMask:
     case BuiltIn::SubgroupGeMask:
     case BuiltIn::SubgroupGtMask:
@@ -294,6 +296,7 @@ void Stage::addBuiltInOutput(Id variable, BuiltIn kind) {
   std::string attributes = kind == BuiltIn::FragDepth ? depthAttribute() : std::string(row.attributes);
   if (kind == BuiltIn::Position && hasDecoration(m, variable, Decoration::Invariant)) {
     prelude_.require(21, "an invariant position");
+    prelude_.needFlag("-fpreserve-invariance");
     attributes += ", invariant";
   }
   Id type = typeOf(m, row);

@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "emit/lower/host_values.h"
 #include "emit/msl/prelude.h"
-#include "ir/builder.h"
 
 namespace sheen::msl {
 
@@ -23,10 +23,9 @@ class Stage {
   Block in;
   Block out;
   std::vector<Field> parameters;  // built-in inputs
-  Id drawIndex;                   // a buffer that the host fills, or none
 
   // Turns every Input and Output variable into a field or a parameter, or computes it from those.
-  Stage(Module& module, Prelude& prelude);
+  Stage(Module& module, Prelude& prelude, HostValues& hostValues);
 
   // The value of a built-in input that Metal has, whether or not the module declares it.
   Id builtIn(Builder& b, spv::BuiltIn kind);
@@ -53,6 +52,7 @@ class Stage {
 
   Module& m;
   Prelude& prelude_;
+  HostValues& hostValues_;
   Id entryPoint_;
   spv::ExecutionModel model_;
   bool runsPerSample_ = false;

@@ -42,6 +42,16 @@ void Printer::nameDeclarations() {
   for (Id id : m.functions) names.assignGlobal(id, "function");
 }
 
+void Printer::nameEntryPoint(Id function, std::string_view chosen, std::string_view usual) {
+  if (chosen != usual && names.fresh(chosen) != chosen)
+    fail("'{}' cannot be the name of an entry point in {}", chosen, syntax_.language);
+  names.fix(function, chosen);
+}
+
+std::string Printer::resourceName(Id variable) {
+  return names.text(names.isTransparent(variable) ? storedType(m, variable) : variable);
+}
+
 void Printer::refuse(Id culprit, std::string_view feature) const {
   failAt(m, m[culprit].location || !statement_ ? culprit : statement_, "{} cannot be written in {}", feature,
          syntax_.language);

@@ -18,6 +18,9 @@ class Printer {
   Printer& operator=(const Printer&) = delete;
   virtual ~Printer() = default;
 
+  // After printing: the variable's name, or its block's if it has none in the output.
+  std::string resourceName(Id variable);
+
  protected:
   Printer(const Module& module, const Structure& structure, const Syntax& syntax);
 
@@ -47,6 +50,8 @@ class Printer {
   // What it can call.
   // Names structs and their members, then globals and functions.
   void nameDeclarations();
+  // Refuses a name other than `usual` that is no free identifier.
+  void nameEntryPoint(Id function, std::string_view chosen, std::string_view usual);
   void name(Id id) { names.print(out, id); }
   // In parentheses, if it binds less tightly than `context`.
   void expression(Id value, Precedence context = Precedence::Conditional);

@@ -43,6 +43,22 @@ TEST_CASE_FIXTURE(Project, "cli: one text output goes to standard output, optimi
   CHECK(mentions(sheen({"-", "-fshader-stage=fragment", "-tglsl"}, folder.read("a.frag")).output, "v = 8.0;"));
 }
 
+TEST_CASE_FIXTURE(Project, "cli: controls and slots") {
+  folder.write("c.vert", R"(#version 450
+    layout(set = 1, binding = 2) uniform sampler2D height;
+    layout(push_constant) uniform Draw { vec2 uv; };
+    void main() { gl_Position = textureLod(height, uv, 0); })");
+  checkMentions(sheen({"c.vert", "-t", "hlsl", "--slot", "1.2=t3:space4,texture1", "--slot", "push-constants=b2",
+                       "--shift", "1.s=5", "--flip-y", "--depth-range", "gl", "--entry-name", "vs"})
+                    .output,
+                {"register(t3, space4)", "register(s7, space1)", "register(b2, space32)", ".y = -", "* 2.0", " vs("});
+  for (const char* wrong : {"--slot=height", "--slot=height=3", "--slot=1=t0", "--slot=a=texture0:space1",
+                            "--slot=a=t4294967296", "--shift=t", "--shift=x.t=1", "--point-size=2"}) {
+    CAPTURE(wrong);
+    CHECK(sheen({"c.vert", wrong}).exitCode == 2);
+  }
+}
+
 TEST_CASE_FIXTURE(Project, "cli: passes can be chosen, dumped and timed") {
   ProcessResult result =
       sheen({"a.frag", "-t", "glsl", "--passes", "mem2reg,dce", "--dump-after", "dce", "--time-passes"});

@@ -15,12 +15,17 @@ std::string textOf(const std::vector<Diagnostic>& diagnostics) {
 }  // namespace
 
 std::string compile(const std::string& name, std::string_view bytes, std::string_view target, LoadOptions options) {
+  return compileWith({}, name, bytes, target, nullptr, std::move(options));
+}
+
+std::string compileWith(const EmitOptions& controls, const std::string& name, std::string_view bytes,
+                        std::string_view target, EmitReport* report, LoadOptions options) {
   std::optional<Target> parsed = Target::parse(target);
   if (!parsed) throw std::invalid_argument("no such target");
   options.afterPass = verifyAfterPass;
   Result<Shader> shader = load(name, bytes, options);
   if (!shader.value) return textOf(shader.diagnostics);
-  Result<std::string> code = emit(*shader.value, *parsed);
+  Result<std::string> code = emit(*shader.value, *parsed, controls, report);
   return code.value.value_or(textOf(code.diagnostics));
 }
 

@@ -10,6 +10,10 @@ namespace sheen::test {
 // The name says the stage and language. The verifier runs after every pass.
 std::string compile(const std::string& name, std::string_view bytes, std::string_view target, LoadOptions options = {});
 
+// The same with controls.
+std::string compileWith(const EmitOptions& controls, const std::string& name, std::string_view bytes,
+                        std::string_view target, EmitReport* report = nullptr, LoadOptions options = {});
+
 inline LoadOptions unoptimised() { return {.optimise = false}; }
 
 // SPIR-V 1.`minor` from assembly, and back.

@@ -120,9 +120,8 @@ TEST_CASE("HLSL: registers that an array covers are not given out twice") {
     layout(binding = 3) uniform texture2D after;
     layout(location = 0) out vec4 colour;
     void main() { colour = texture(mask, vec2(0)); })"),
-                {"layers[3] : register(t0, space0)",
-                 "// From set 0, where register t1 is taken.\nTexture2D<float4> mask : register(t1, space33)",
-                 "mask_sampler : register(s1, space0)", "after : register(t3, space0)"});
+                {"// From set 0, binding 0.\nTexture2D<float4> layers[3] : register(t0, space10000)",
+                 "mask : register(t1, space0)", "mask_sampler : register(s1, space0)", "after : register(t3, space0)"});
 }
 
 TEST_CASE("HLSL: built-ins keep their meaning") {

@@ -96,7 +96,7 @@ TEST_CASE("MSL: a resource gets the slot of its binding, or else the lowest free
   for (const LoadOptions& options : {LoadOptions(), unoptimised()}) {
     checkMentions(metal("a.comp", source, options),
                   {"cells_0 [[buffer(1)]]", "cells_1 [[buffer(2)]]", "camera [[buffer(3)]]", "results [[buffer(4)]]",
-                   "buffer_sizes [[buffer(29)]]", "buffer_sizes[4]", "far [[texture(20)]]",
+                   "host [[buffer(29)]]", "host.bufferSizes[4]", "Unused& unused [[buffer(0)]]", "far [[texture(20)]]",
                    "far_sampler [[sampler(0)]]", "// camera (set 1, binding 0) is moved to buffer 3\n",
                    "// far_sampler (set 0, binding 20) is moved to sampler 0\n"});
   }
@@ -115,7 +115,7 @@ TEST_CASE("MSL: vertex inputs and outputs are one member for each location") {
       {"float2 turn_1 [[attribute(3)]];", "int block_layers_1 [[user(locn2)]];", "[[position, invariant]]",
        "[[clip_distance]] [1];", "[[user(clip0)]]", "uint gl_VertexIndex [[vertex_id]]", "int(gl_VertexIndex)"});
   checkMentions(metal("a.vert", "layout(binding = 0) buffer B { int x; }; void main() { x = gl_DrawID; }"),
-                {"vertex void main0(", "constant uint& draw_index [[buffer(28)]]"});
+                {"vertex void main0(", "constant HostValues& host [[buffer(29)]]", "host.drawIndex"});
 }
 
 TEST_CASE("MSL: fragment inputs keep their interpolation, and outputs their index") {
@@ -255,8 +255,6 @@ TEST_CASE("MSL: what it cannot express is refused by name") {
       {"#extension GL_EXT_nonuniform_qualifier : require\nlayout(binding = 0) uniform sampler2D all[];\n"
        "void main() { gl_Position = textureLod(all[gl_VertexIndex], vec2(0), 0); }",
        "the unbounded resource array 'all'"},
-      {"layout(binding = 0) uniform sampler2D many[17]; void main() { gl_Position = textureLod(many[3], vec2(0), 0); }",
-       "more than 16 samplers"},
       {"#extension GL_KHR_shader_subgroup_arithmetic : require\nvoid main() { gl_PointSize = "
        "subgroupInclusiveMin(gl_VertexIndex); }",
        "a subgroup scan that is no sum or product"},

@@ -17,6 +17,7 @@ namespace {
 
 using Triple = std::array<uint32_t, 3>;
 constexpr uint32_t kBufferSlots = 31;
+constexpr uint32_t kFirstSize = 8;  // in the words of the host values
 
 // What one thread is given. kLauncher declares the same.
 struct Invocation {
@@ -162,12 +163,12 @@ Outputs executeMsl(const std::string& msl, const Workload& workload) {
   for (const Resource& resource : workload.resources) outputs.push_back(resource.words);
 
   Invocation invocation{.groupCount = workload.options.workgroups};
-  std::array<uint32_t, kBufferSlots> sizes{};
-  invocation.buffers[29] = sizes.data();
+  std::array<uint32_t, kFirstSize + kBufferSlots> hostValues{};
+  invocation.buffers[29] = hostValues.data();
   for (size_t slot = 0; const Resource* buffer : bindBuffers(heading, workload)) {
     if (buffer != nullptr) {
       invocation.buffers[slot] = outputs[buffer - workload.resources.data()].data();
-      sizes[slot] = buffer->words.size() * sizeof(uint32_t);
+      hostValues[kFirstSize + slot] = buffer->words.size() * sizeof(uint32_t);
     }
     ++slot;
   }

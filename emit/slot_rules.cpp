@@ -1,0 +1,197 @@
+#include <bitset>
+
+#include "emit/slots.h"
+#include "ir/decorations.h"
+#include "ir/edit/globals.h"
+#include "ir/error.h"
+#include "ir/types.h"
+
+namespace sheen {
+namespace {
+
+using Claims = std::vector<SlotClaim>;
+
+constexpr uint64_t kSlotsInSpace = uint64_t{1} << 32;
+// A space of a resource's own reads as its copy, its set plus one and its binding: 1'02'0003.
+constexpr uint32_t kSpacesForSet = 10'000;
+constexpr uint32_t kSpacesForCopy = 1'000'000;
+
+std::string describe(const Module& m, const SlotClaim& claim) {
+  if (claim.point.set == kOwnSet) return claim.point == kPushConstants ? "the push constants" : "the host values";
+  std::string point = fmt::format("set {}, binding {}", claim.point.set, claim.point.binding);
+  return m[claim.variable].name ? fmt::format("'{}' ({})", m.nameOf(claim.variable), point) : point;
+}
+
+void shiftBinding(const Module& m, SlotClaim& claim, uint32_t binding) {
+  if (claim.isChosen) return;
+  claim.slot.index = binding + claim.shift;
+  if (claim.slot.index < binding) failAt(m, claim.variable, "the shift leaves no slot for {}", describe(m, claim));
+}
+
+// Drops the unused ones among those that `isInTheWay` picks, and says whether there were any.
+template <class Predicate>
+bool dropUnused(Module& m, Claims& claims, Predicate isInTheWay) {
+  IdMap<bool> isUsed = findUsedGlobals(m);
+  IdMap<bool> isDropped;
+  size_t count = std::erase_if(claims, [&](const SlotClaim& claim) {
+    return isDropped[claim.variable] = !isUsed.get(claim.variable) && isInTheWay(claim);
+  });
+  removeGlobals(m, [&](Id global) { return isDropped.get(global); });
+  return count > 0;
+}
+
+// Sorts the claims by slot, and gives `visit` each that starts inside an earlier one, with that one.
+template <class Visit>
+void forEachOverlap(Claims& claims, Visit visit) {
+  std::ranges::sort(claims, {}, [](const SlotClaim& claim) {
+    return std::tuple(claim.slot.kind, claim.slot.space, claim.slot.index, claim.variable.index);
+  });
+  auto endOf = [](const Slot& slot) {
+    if (slot.kind == SlotClass::Binding) return slot.index + uint64_t{1};
+    return slot.count == 0 ? kSlotsInSpace : uint64_t(slot.index) + slot.count;
+  };
+  for (const SlotClaim* widest = nullptr; const SlotClaim& claim : claims) {
+    bool isInTable =
+        widest != nullptr && widest->slot.kind == claim.slot.kind && widest->slot.space == claim.slot.space;
+    if (isInTable && claim.slot.index < endOf(widest->slot)) visit(*widest, claim);
+    if (!isInTable || endOf(claim.slot) > endOf(widest->slot)) widest = &claim;
+  }
+}
+
+[[noreturn]] void refuseOverlap(const Module& m, const SlotClaim& first, const SlotClaim& second) {
+  failAt(m, second.variable, "{} and {} would both have the slot {}{}; give one of them another with --slot",
+         describe(m, first), describe(m, second), nameOf(second.slot.kind), second.slot.index);
+}
+
+void separate(Module& m, Claims& claims) {
+  IdMap<bool> overlaps;
+  bool hasOverlap = false;
+  forEachOverlap(claims, [&](const SlotClaim& first, const SlotClaim& second) {
+    overlaps[first.variable] = true;
+    overlaps[second.variable] = hasOverlap = true;
+  });
+  if (!hasOverlap) return;
+  dropUnused(m, claims, [&](const SlotClaim& claim) { return overlaps.get(claim.variable); });
+  forEachOverlap(claims, [&](const SlotClaim& first, const SlotClaim& second) { refuseOverlap(m, first, second); });
+}
+
+class Occupancy {
+ public:
+  explicit Occupancy(SlotRange range) : range_(range) {}
+
+  bool take(SlotClaim& claim, uint64_t first) {
+    uint32_t count = claim.slot.count;
+    if (count == 0 || first < range_.first || first + count > range_.end) return false;
+    Bits wanted = ~Bits() >> (Bits().size() - count) << first;
+    if ((taken_ & wanted).any()) return false;
+    taken_ |= wanted;
+    claim.slot.index = uint32_t(first);
+    return true;
+  }
+
+  bool takeLowest(SlotClaim& claim, uint32_t floor) {
+    for (uint32_t first = floor; first < range_.end; ++first) {
+      if (take(claim, first)) return true;
+    }
+    return false;
+  }
+
+ private:
+  using Bits = std::bitset<128>;
+  SlotRange range_;
+  Bits taken_;
+};
+
+uint32_t usualSlot(const SlotClaim& claim, SlotRange range) {
+  return claim.point.set == kOwnSet ? range.end - 1 - claim.point.binding : claim.point.binding;
+}
+
+// Gives the first claim that finds no room, or null. Nothing is moved to below `floor`.
+const SlotClaim* fill(std::span<SlotClaim> claims, SlotRange range, uint32_t floor, bool packs) {
+  Occupancy occupancy(range);
+  for (SlotClaim& claim : claims) {
+    if (claim.isChosen && !occupancy.take(claim, claim.slot.index)) return &claim;
+  }
+  for (SlotClaim& claim : claims)
+    claim.isMoved =
+        !claim.isChosen && (packs || !occupancy.take(claim, uint64_t(usualSlot(claim, range)) + claim.shift));
+  for (SlotClaim& claim : claims) {
+    if (claim.isMoved && !occupancy.takeLowest(claim, floor)) return &claim;
+    claim.isMoved = claim.slot.index != usualSlot(claim, range);
+  }
+  return nullptr;
+}
+
+// Where the usual slots leave no gap that is wide enough, all are packed.
+const SlotClaim* fillTable(Claims& claims, SlotRange range, uint32_t floor) {
+  std::span<SlotClaim> table =
+      std::ranges::equal_range(claims, range.kind, {}, [](const SlotClaim& claim) { return claim.slot.kind; });
+  return fill(table, range, floor, false) == nullptr ? nullptr : fill(table, range, floor, true);
+}
+
+[[noreturn]] void refuseForRoom(const Module& m, const SlotClaim& claim, SlotRange range) {
+  if (claim.slot.count == 0)
+    failAt(m, claim.variable, "{} is an unbounded array, which has no slots here", describe(m, claim));
+  if (claim.isChosen) {
+    failAt(m, claim.variable, "the slot {}{} for {} is taken, or outside {} to {}", nameOf(range.kind),
+           claim.slot.index, describe(m, claim), range.first, range.end - 1);
+  }
+  failAt(m, claim.variable, "there is no room for {} in the {} slots of the class '{}'", describe(m, claim),
+         range.end - range.first, nameOf(range.kind));
+}
+
+}  // namespace
+
+void SlotTable::placeDescriptors(Module& m) {
+  if (resources_.empty() && options_.shifts.empty()) return;
+  std::vector<SlotRequest> requests;
+  for (Id global : m.globals) {
+    if (!isResource(m, global)) continue;
+    bool isPushed = storageAt(m, global) == spv::StorageClass::PushConstant;
+    requests.push_back({global, isPushed ? SlotClass::PushConstants : SlotClass::Binding, elementCount(m, global)});
+  }
+  Claims claims = claim(m, requests);
+  for (SlotClaim& claim : claims) {
+    if (claim.slot.kind != SlotClass::Binding) continue;
+    shiftBinding(m, claim, claim.point.binding);
+    claim.slot.space = claim.chosenSpace.value_or(claim.point.set);
+    claim.isMoved = BindingPoint{claim.slot.space, claim.slot.index} != claim.point;
+    if (!claim.isMoved) continue;
+    decorate(m, claim.variable, spv::Decoration::DescriptorSet, claim.slot.space);
+    decorate(m, claim.variable, spv::Decoration::Binding, claim.slot.index);
+  }
+  forEachOverlap(claims, [&](const SlotClaim& first, const SlotClaim& second) {
+    if (first.point != second.point) refuseOverlap(m, first, second);
+  });
+  settle(claims);
+}
+
+std::vector<PlacedResource> SlotTable::placeInSpaces(Module& m, List<SlotRequest> requests) {
+  Claims claims = claim(m, requests);
+  for (SlotClaim& claim : claims) {
+    auto [set, binding] = claim.point;
+    shiftBinding(m, claim, binding);
+    claim.slot.space = claim.chosenSpace.value_or(set == kOwnSet ? kOwnSpace : set);
+    if (!claim.isChosen && (claim.slot.count != 1 || claim.copy != 0))
+      claim.slot.space = claim.copy * kSpacesForCopy + (set + 1) * kSpacesForSet + binding;
+    claim.isMoved = set != kOwnSet && BindingPoint{claim.slot.space, claim.slot.index} != claim.point;
+  }
+  separate(m, claims);
+  return settle(claims);
+}
+
+std::vector<PlacedResource> SlotTable::placeInTables(Module& m, List<SlotRequest> requests, List<SlotRange> tables) {
+  Claims claims = claim(m, requests);
+  for (SlotRange range : tables) {
+    uint32_t floor = shiftOf(range.kind, std::nullopt);
+    if (fillTable(claims, range, floor) == nullptr) continue;
+    auto isInTable = [&](const SlotClaim& claim) { return claim.slot.kind == range.kind; };
+    dropUnused(m, claims, [&](const SlotClaim& claim) { return isInTable(claim) && claim.slot.count == 0; });
+    if (fillTable(claims, range, floor) != nullptr) dropUnused(m, claims, isInTable);
+    if (const SlotClaim* homeless = fillTable(claims, range, floor)) refuseForRoom(m, *homeless, range);
+  }
+  std::ranges::sort(claims, {}, [](const SlotClaim& claim) { return std::pair(claim.slot.kind, claim.slot.index); });
+  return settle(claims);
+}
+
+}  // namespace sheen

@@ -1,0 +1,151 @@
+// From requests to claims, and from claims to the report. The rules are in slot_rules.cpp.
+#include "emit/slots.h"
+
+#include <map>
+
+#include "ir/analysis/memory.h"
+#include "ir/decorations.h"
+#include "ir/error.h"
+
+namespace sheen {
+namespace {
+
+using spv::Decoration;
+using spv::StorageClass;
+
+// The first class of its API.
+SlotClass apiOf(SlotClass kind) {
+  for (SlotClass first : {SlotClass::UniformBlock, SlotClass::Buffer, SlotClass::B}) {
+    if (kind >= first) return first;
+  }
+  return SlotClass::Binding;
+}
+
+}  // namespace
+
+bool isResource(const Module& m, Id global) {
+  if (m[global].op != Op::Variable && m[global].op != Op::UntypedVariableKHR) return false;
+  StorageClass storage = storageAt(m, global);
+  return storage == StorageClass::UniformConstant || storage == StorageClass::Uniform ||
+         storage == StorageClass::StorageBuffer || storage == StorageClass::PushConstant;
+}
+
+BindingPoint bindingPointOf(const Module& m, Id resource) {
+  if (storageAt(m, resource) == StorageClass::PushConstant) return kPushConstants;
+  return {decorationValue(m, resource, Decoration::DescriptorSet).value_or(0),
+          decorationValue(m, resource, Decoration::Binding).value_or(0)};
+}
+
+uint32_t elementCount(const Module& m, Id resource) {
+  if (m[resource].op != Op::Variable) return 1;
+  uint64_t count = 1;
+  for (Id type = storedType(m, resource); isArray(m, type); type = partType(m, type)) {
+    count *= partCount(m, type);
+    if (count > UINT32_MAX) return 0;
+  }
+  return uint32_t(count);
+}
+
+SlotTable::SlotTable(const Module& m, const EmitOptions& options, EmitReport* report)
+    : options_(options), report_(report) {
+  if (report == nullptr && options.slots.empty()) return;
+  for (Id global : m.globals) {
+    if (!isResource(m, global)) continue;
+    Name blockName = m[global].op == Op::Variable ? m[innermostElement(m, storedType(m, global))].name : Name{};
+    resources_.push_back({global, bindingPointOf(m, global), m[global].name, blockName});
+    std::string_view name = m.strings[m[global].name ? m[global].name : blockName];
+    if (report != nullptr) report->resources.push_back({global.index, std::string(name), resources_.back().point});
+  }
+}
+
+uint32_t SlotTable::shiftOf(SlotClass kind, std::optional<uint32_t> set) const {
+  uint32_t amount = 0;
+  for (const SlotShift& shift : options_.shifts) {
+    if (shift.kind == kind && (!shift.set || shift.set == set)) amount = shift.amount;
+  }
+  return set == kOwnSet ? 0 : amount;
+}
+
+// A duplicate belongs to the latest resource at its point.
+void SlotTable::findResources(std::span<SlotClaim> claims) const {
+  IdMap<uint32_t> numbers;
+  std::map<BindingPoint, uint32_t> latest;
+  for (uint32_t number = 0; const Resource& resource : resources_) {
+    numbers[resource.variable] = ++number;
+    latest.emplace(resource.point, number);
+  }
+  for (SlotClaim& claim : claims) {
+    uint32_t& number = latest[claim.point];
+    if (numbers.get(claim.variable) != 0) number = numbers.get(claim.variable);
+    claim.resource = number - 1;
+  }
+}
+
+void SlotTable::choose(const Module& m, std::span<SlotClaim> claims, const SlotChoice& choice) const {
+  auto isMeant = [&](const SlotClaim& claim) {
+    if (apiOf(claim.slot.kind) != apiOf(choice.kind)) return false;
+    if (choice.name.empty()) return claim.point == choice.point;
+    return claim.resource < resources_.size() && (m.strings[resources_[claim.resource].name] == choice.name ||
+                                                  m.strings[resources_[claim.resource].blockName] == choice.name);
+  };
+  const SlotClaim* misfit = nullptr;
+  bool isTaken = false;
+  for (SlotClaim& claim : claims) {
+    if (!isMeant(claim)) continue;
+    if (claim.slot.kind != choice.kind) {
+      misfit = &claim;
+    } else if (!std::exchange(isTaken, true) || choice.kind == SlotClass::Binding) {  // only Vulkan has aliases
+      claim.isChosen = true;
+      claim.slot.index = choice.index;
+      claim.chosenSpace = choice.space;
+    }
+  }
+  if (misfit == nullptr || isTaken) return;
+  failAt(m, misfit->variable, "'{}' cannot have the slot {}{}: its class here is {}", m.nameOf(misfit->variable),
+         nameOf(choice.kind), choice.index, nameOf(misfit->slot.kind));
+}
+
+// In order of class, set and binding.
+std::vector<SlotClaim> SlotTable::claim(const Module& m, List<SlotRequest> requests) const {
+  std::vector<SlotClaim> claims(requests.size());
+  for (size_t i = 0; const auto& [variable, kind, count] : requests) {
+    SlotClaim& claim = claims[i++];
+    claim.variable = variable;
+    claim.slot = {.kind = kind, .count = count};
+    claim.point = bindingPointOf(m, variable);
+    claim.shift = shiftOf(kind, claim.point.set);
+  }
+  if (!resources_.empty()) findResources(claims);
+  std::ranges::sort(claims, {}, [](const SlotClaim& claim) {
+    return std::tuple(claim.slot.kind, claim.point, claim.variable.index);
+  });
+  for (size_t i = 1; i < claims.size(); ++i) {
+    const SlotClaim& previous = claims[i - 1];
+    if (claims[i].slot.kind == previous.slot.kind && claims[i].point == previous.point)
+      claims[i].copy = previous.copy + 1;
+  }
+  for (const SlotChoice& choice : options_.slots) choose(m, claims, choice);
+  return claims;
+}
+
+std::vector<PlacedResource> SlotTable::settle(const std::vector<SlotClaim>& claims) {
+  if (report_ != nullptr) placed_.insert(placed_.end(), claims.begin(), claims.end());
+  return {claims.begin(), claims.end()};
+}
+
+void SlotTable::report(const Module& m, const std::function<std::string(Id)>& nameInOutput) const {
+  if (report_ == nullptr) return;
+  IdMap<bool> isDeclared(m.idBound());
+  for (Id global : m.globals) isDeclared[global] = true;
+  for (const SlotClaim& claim : placed_) {
+    if (!isDeclared.get(claim.variable)) continue;
+    NamedSlot slot{claim.slot, nameInOutput(claim.variable)};
+    if (claim.point == kHostValues) {
+      report_->hostValuesSlot = std::move(slot);
+    } else if (claim.resource < resources_.size()) {
+      report_->resources[claim.resource].slots.push_back(std::move(slot));
+    }
+  }
+}
+
+}  // namespace sheen

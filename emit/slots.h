@@ -1,0 +1,87 @@
+// Where resources go, for every target. A target says which class each of its variables is in, and picks the rule that
+// suits its API. Choices, shifts, overlaps and the report are dealt with here.
+#pragma once
+
+#include <functional>
+
+#include "emit/options.h"
+#include "emit/report.h"
+#include "ir/module.h"
+
+namespace sheen {
+
+bool isResource(const Module& m, Id global);
+BindingPoint bindingPointOf(const Module& m, Id resource);
+// The elements of an array of resources, as for Slot::count.
+uint32_t elementCount(const Module& m, Id resource);
+
+struct SlotRequest {
+  Id variable;  // a resource of the input, or a duplicate of one that comes after it
+  SlotClass kind = SlotClass::Binding;
+  uint32_t count = 1;
+};
+
+// The slots of one class that an API has.
+struct SlotRange {
+  SlotClass kind = SlotClass::Binding;
+  uint32_t end = 0;
+  uint32_t first = 0;
+};
+
+struct PlacedResource {
+  Id variable;
+  Slot slot;
+  bool isMoved = false;  // its set and binding do not tell where it is
+};
+
+// A request, with all that the rules go by.
+struct SlotClaim : PlacedResource {
+  BindingPoint point;
+  uint32_t copy = 0;  // how many claims before it have its point and class
+  uint32_t shift = 0;
+  uint32_t resource = ~0U;  // which of the input's it comes from, where that is needed
+  bool isChosen = false;
+  std::optional<uint32_t> chosenSpace;
+};
+
+// Direct3D 12's space for what has no binding.
+constexpr uint32_t kOwnSpace = 32;
+
+// Each rule takes off the module's list any unused resource that is in the way, and refuses a used one.
+class SlotTable {
+ public:
+  SlotTable(const Module& m, const EmitOptions& options, EmitReport* report);
+
+  // Vulkan: each keeps its set and binding. This rewrites the decorations of those that are chosen or shifted.
+  void placeDescriptors(Module& m);
+  // Direct3D 12, whose stages share their registers: the register is the binding and the space the set. An array, or a
+  // second variable at one binding, could cover another's register, and so has a space of its own.
+  std::vector<PlacedResource> placeInSpaces(Module& m, List<SlotRequest> requests);
+  // Small tables that a stage has to itself. In order of set and binding, each gets the slot of its binding; push
+  // constants ask for the last slot, and host values for the one before. The others get the lowest that are free.
+  std::vector<PlacedResource> placeInTables(Module& m, List<SlotRequest> requests, List<SlotRange> tables);
+
+  // Reports all that was placed and is still in the module.
+  void report(const Module& m, const std::function<std::string(Id)>& nameInOutput) const;
+
+ private:
+  struct Resource {
+    Id variable;
+    BindingPoint point;
+    Name name;
+    Name blockName;
+  };
+
+  std::vector<SlotClaim> claim(const Module& m, List<SlotRequest> requests) const;
+  void findResources(std::span<SlotClaim> claims) const;
+  void choose(const Module& m, std::span<SlotClaim> claims, const SlotChoice& choice) const;
+  uint32_t shiftOf(SlotClass kind, std::optional<uint32_t> set) const;
+  std::vector<PlacedResource> settle(const std::vector<SlotClaim>& claims);
+
+  const EmitOptions& options_;
+  EmitReport* report_;
+  std::vector<Resource> resources_;  // listed only for a report or a choice
+  std::vector<SlotClaim> placed_;    // kept only for a report
+};
+
+}  // namespace sheen
