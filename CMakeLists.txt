@@ -15,6 +15,12 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 endif()
 
+set(SHEEN_SANITISERS "" CACHE STRING "For -fsanitize=, such as address,undefined; fuzzer-no-link adds the fuzzers")
+if(SHEEN_SANITISERS)
+  add_compile_options(-fsanitize=${SHEEN_SANITISERS} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${SHEEN_SANITISERS})
+endif()
+
 find_package(fmt REQUIRED)
 
 # Everything from SPIR-V to the four targets. It knows nothing of glslang.
@@ -37,13 +43,16 @@ add_library(sheen_compiler STATIC ${driver_sources})
 target_include_directories(sheen_compiler SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 target_link_libraries(sheen_compiler
   PUBLIC sheen_core
-  PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+  PRIVATE Threads::Threads glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS compiler/cli/*.cpp)
 add_executable(sheen ${cli_sources})
 target_compile_definitions(sheen PRIVATE SHEEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sheen PRIVATE sheen_compiler CLI11::CLI11 Threads::Threads)
 
+if(SHEEN_SANITISERS MATCHES "fuzzer")
+  add_subdirectory(fuzz)
+endif()
 if(SHEEN_BUILD_TESTS)
   enable_testing()
   add_subdirectory(bench)

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <memory>
 
+#include "compiler/source_limits.h"
 #include "ir/error.h"
 #include "ir/limits.h"
 
@@ -120,7 +121,10 @@ std::string readFile(const std::filesystem::path& path) {
 
 const std::string& SourceFiles::add(const std::string& name, std::string_view bytes) {
   auto known = texts_.find(name);
-  return known != texts_.end() ? known->second : texts_[name] = decode(name, bytes);
+  if (known != texts_.end()) return known->second;
+  std::string text = decode(name, bytes);
+  checkSourceLimits(name, text);
+  return texts_[name] = std::move(text);
 }
 
 std::string SourceFiles::line(const std::string& name, uint32_t number) const {

@@ -16,5 +16,11 @@ constexpr uint32_t kInterfaceParts = 1 << 16;
 constexpr uint32_t kInstructions = 16'000'000;
 constexpr uint32_t kIncludeDepth = 200;
 constexpr uint32_t kFileBytes = 256 << 20;
+// Of GLSL and HLSL. A file counts each time that it is included.
+constexpr uint32_t kSourceBytes = 16 << 20;
+constexpr uint32_t kInclusions = 20'000;
+constexpr uint32_t kBracketNesting = 4096;
+constexpr uint32_t kExpressionOperators = 50'000;
+constexpr uint32_t kStatementCommas = 250'000;
 
 }  // namespace sheen::limits

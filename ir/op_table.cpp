@@ -138,7 +138,7 @@ constexpr Row kRows[] = {
     approximate(FMix, "f===", FOLD_REAL(f(x, 0) * (1 - f(x, 2)) + f(x, 1) * f(x, 2))),
     approximate(SmoothStep, "f===", FOLD_IF(f(x, 0) < f(x, 1),
                 real(x, smoothStep(lesser(greater((f(x, 2) - f(x, 0)) / (f(x, 1) - f(x, 0)), 0), 1))))),
-    approximate(Fma, "f===", FOLD_REAL(f(x, 0) * f(x, 1) + f(x, 2))),
+    approximate(Fma, "f===", FOLD_IF(real(x, f(x, 0) * f(x, 1)), real(x, f(x, 0) * f(x, 1) + f(x, 2)))),
     approximate(Radians, "f=", FOLD_REAL(f(x, 0) * (pi / 180))),
     approximate(Degrees, "f=", FOLD_REAL(f(x, 0) * (180 / pi))),
     approximate(InverseSqrt, "f=", FOLD_IF(f(x, 0) > 0, real(x, 1 / std::sqrt(f(x, 0))))),

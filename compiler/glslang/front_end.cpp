@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "compiler/front_end.h"
+#include "compiler/glslang/deep_stack.h"
 #include "compiler/glslang/repairs.h"
 #include "ir/error.h"
 #include "ir/limits.h"
@@ -70,6 +71,12 @@ class Includer final : public glslang::TShader::Includer {
         throw CompileError(fmt::format("includes nest deeper than the limit of {}", limits::kIncludeDepth), path);
       }
       const std::string& text = files_.add(path, readFile(path));
+      includedBytes_ += text.size();
+      if (++inclusions_ > limits::kInclusions || includedBytes_ > limits::kSourceBytes) {
+        throw CompileError(fmt::format("includes come to more than the limit of {} files or {} MiB",
+                                       limits::kInclusions, limits::kSourceBytes >> 20),
+                           path);
+      }
       return new IncludeResult(path, text.data(), text.size(), nullptr);
     } catch (const CompileError& problem) {
       error = problem;
@@ -79,6 +86,8 @@ class Includer final : public glslang::TShader::Includer {
 
   const SourceOptions& options_;
   SourceFiles& files_;
+  size_t inclusions_ = 0;
+  size_t includedBytes_ = 0;
 };
 
 // Reads lines such as "ERROR: a.frag:3: 'x' : undeclared identifier".
@@ -248,7 +257,12 @@ class Compilation {
 
 Result<Module> compileSource(const std::string& name, const std::string& text, const SourceOptions& options,
                              SourceFiles& files, const PassObserver& afterPass) {
-  return Compilation(name, text, options.language.value_or(languageFromFileName(name)), options, files).run(afterPass);
+  Result<Module> result;
+  runOnDeepStack([&] {
+    result =
+        Compilation(name, text, options.language.value_or(languageFromFileName(name)), options, files).run(afterPass);
+  });
+  return result;
 }
 
 }  // namespace sheen

@@ -123,6 +123,16 @@ TEST_CASE("source: HLSL's attribute evaluation and texture offsets are traced to
   CHECK(mentions(glsl, "uv_1, ivec2(1, -2))"));
 }
 
+TEST_CASE("source: a very long expression compiles, and a longer one is refused by its limit") {
+  auto sumOf = [](size_t terms) {
+    std::string source = "#version 450\nlayout(location = 0) in float x;\nout float v;\nvoid main() { v = x";
+    while (--terms > 0) source += "+x";
+    return compile("a.frag", source + "; }", "spirv");
+  };
+  CHECK(judgeSpirv(sumOf(45'000)) == "");
+  CHECK(sumOf(60'000).starts_with("a.frag:4: error: the source has more than the limit of 50000 operators"));
+}
+
 TEST_CASE("source: HLSL's remainder truncates and its shifts are masked") {
   std::string ir = compile(
       "a.frag.hlsl",

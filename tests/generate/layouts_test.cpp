@@ -1,0 +1,45 @@
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include "tests/compiler/compile.h"
+#include "tests/generate/layout.h"
+#include "tests/run/variants.h"
+#include "tests/support/environment.h"
+#include "tests/support/judges.h"
+#include "tests/support/parallel.h"
+#include "tests/support/tally.h"
+
+namespace sheen::test {
+namespace {
+
+using enum Target::Language;
+
+Findings checkSeed(uint32_t seed) {
+  LayoutProgram program = generateLayoutProgram(seed);
+  std::string module = assemble(program.assembly, 4);
+  if (std::string complaint = judgeSpirv(module); !complaint.empty()) return {{"not generated", complaint}};
+  // No two words are alike, so one that is read from the wrong place, or written to it, shows.
+  Reference reference(peers::wordsOf(module), {.floats = {1, 1e6F}, .integers = {1, 1 << 30}, .workgroups = {1, 1, 1}});
+  Findings findings;
+  for (const Variant& variant : variantsOf(fmt::format("layout{}.spv", seed), module, {Spirv, Glsl, Hlsl, Msl})) {
+    Verdict verdict = runVariant(variant, reference);
+    std::string target = Target{variant.language}.name();
+    if (verdict.kind == Verdict::Kind::Same) {
+      findings.push_back({target + ": agrees"});
+    } else if (verdict.kind == Verdict::Kind::Refused && variant.language == Glsl && !program.isStandard) {
+      findings.push_back({target + ": refused, since it cannot declare strides"});
+    } else {
+      findings.push_back(
+          {target + ": differs", fmt::format("{}: {}\n{}", variant.describe(), verdict.complaint, verdict.text)});
+    }
+  }
+  return findings;
+}
+
+}  // namespace
+
+TEST_CASE("generate: every word of a buffer is read and written where its layout says") {
+  report("generated layouts", mapInParallel(seeds(32), checkSeed));
+}
+
+}  // namespace sheen::test
