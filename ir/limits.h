@@ -20,7 +20,8 @@ constexpr uint32_t kFileBytes = 256 << 20;
 constexpr uint32_t kSourceBytes = 16 << 20;
 constexpr uint32_t kInclusions = 20'000;
 constexpr uint32_t kBracketNesting = 4096;
-constexpr uint32_t kExpressionOperators = 50'000;
+constexpr uint32_t kExpressionOperators = 200'000;
+constexpr uint32_t kElseIfs = 20'000;
 constexpr uint32_t kStatementCommas = 250'000;
 
 }  // namespace sheen::limits

@@ -130,7 +130,11 @@ TEST_CASE("source: a very long expression compiles, and a longer one is refused 
     return compile("a.frag", source + "; }", "spirv");
   };
   CHECK(judgeSpirv(sumOf(45'000)) == "");
-  CHECK(sumOf(60'000).starts_with("a.frag:4: error: the source has more than the limit of 50000 operators"));
+  CHECK(sumOf(300'000).starts_with("a.frag:4: error: the source has more than the limit of 200000 operators"));
+
+  std::string nested = "x";
+  for (int i = 0; i < 30; ++i) nested = "TWICE(" + nested + ")";
+  CHECK(mentions(compile("a.frag", "#define TWICE(a) a + a\nvoid main() { " + nested + "; }", "spirv"), "limit of"));
 }
 
 TEST_CASE("source: HLSL's remainder truncates and its shifts are masked") {
