@@ -28,7 +28,8 @@ struct SourceOptions {
   std::vector<std::string> defines;          // NAME or NAME=VALUE
   std::vector<std::string> includeDirectories;
   TargetEnvironment environment;
-  bool keepsLines = false;  // in the output, along with the source text in SPIR-V
+  bool separatesRegisterClasses = true;  // HLSL: if not, t0 and b0 both have binding 0
+  bool keepsLines = false;               // in the output, along with the source text in SPIR-V
 };
 
 // Takes a file extension such as "frag", or a name such as "fragment".
@@ -50,6 +51,7 @@ class SourceFiles {
   const std::string& add(const std::string& name, std::string_view bytes);
   // Counting from 1. Empty if there is no such file or line.
   std::string line(const std::string& name, uint32_t number) const;
+  const std::map<std::string, std::string>& texts() const { return texts_; }
 
  private:
   std::map<std::string, std::string> texts_;

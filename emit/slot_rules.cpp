@@ -4,6 +4,7 @@
 #include "ir/decorations.h"
 #include "ir/edit/globals.h"
 #include "ir/error.h"
+#include "ir/semantics.h"
 #include "ir/types.h"
 
 namespace sheen {
@@ -174,7 +175,8 @@ std::vector<PlacedResource> SlotTable::placeInSpaces(Module& m, List<SlotRequest
     claim.slot.space = claim.chosenSpace.value_or(set == kOwnSet ? kOwnSpace : set);
     if (!claim.isChosen && (claim.slot.count != 1 || claim.copy != 0))
       claim.slot.space = claim.copy * kSpacesForCopy + (set + 1) * kSpacesForSet + binding;
-    claim.isMoved = set != kOwnSet && BindingPoint{claim.slot.space, claim.slot.index} != claim.point;
+    claim.isMoved = set != kOwnSet && !sourceRegisterOf(m, claim.variable) &&
+                    BindingPoint{claim.slot.space, claim.slot.index} != claim.point;
   }
   separate(m, claims);
   return settle(claims);

@@ -6,6 +6,7 @@
 #include "ir/analysis/memory.h"
 #include "ir/decorations.h"
 #include "ir/error.h"
+#include "ir/semantics.h"
 
 namespace sheen {
 namespace {
@@ -19,6 +20,22 @@ SlotClass apiOf(SlotClass kind) {
     if (kind >= first) return first;
   }
   return SlotClass::Binding;
+}
+
+void takeSourceRegister(const Module& m, SlotClaim& claim) {
+  std::optional<SourceRegister> given = sourceRegisterOf(m, claim.variable);
+  if (!given || claim.copy != 0 || nameOf(claim.slot.kind) != std::string_view(&given->kind, 1)) return;
+  claim.isChosen = true;
+  claim.slot.index = given->index + claim.shift;
+  claim.chosenSpace = given->space;
+}
+
+// Metal and OpenGL have small tables, and one for each class, so they have no use for the gaps that Vulkan needs.
+void countByRegister(const Module& m, SlotClaim& claim) {
+  std::optional<SourceRegister> given = sourceRegisterOf(m, claim.variable);
+  if (!given || claim.slot.kind < SlotClass::B || claim.point.binding != given->binding()) return;
+  claim.point.binding =
+      claim.slot.kind == SlotClass::StorageBlock ? given->index * 2 + (given->kind == 't' ? 1 : 0) : given->index;
 }
 
 }  // namespace
@@ -124,7 +141,9 @@ std::vector<SlotClaim> SlotTable::claim(const Module& m, List<SlotRequest> reque
     if (claims[i].slot.kind == previous.slot.kind && claims[i].point == previous.point)
       claims[i].copy = previous.copy + 1;
   }
+  for (SlotClaim& claim : claims) takeSourceRegister(m, claim);
   for (const SlotChoice& choice : options_.slots) choose(m, claims, choice);
+  for (SlotClaim& claim : claims) countByRegister(m, claim);
   return claims;
 }
 

@@ -92,6 +92,8 @@ std::optional<Options> parseOptions(std::vector<std::string> arguments) {
   app.add_flag("-c", options.namesEachOutput, "Without -o, name each output after its input");
   app.add_flag("-w", options.hidesWarnings, "Hide warnings");
   app.add_flag("--Werror", options.failsOnWarnings, "Make warnings errors; also -Werror");
+  app.add_flag("--registers-as-bindings{false}", source.separatesRegisterClasses,
+               "HLSL: bind t0, s0, b0 and u0 all at 0, as dxc does");
   app.add_flag("-g", source.keepsLines, "Keep source lines, as OpLine or #line");
   app.add_flag("--strip", options.emit.strips, "Leave out names and debug information");
   addControls(app, options.emit);

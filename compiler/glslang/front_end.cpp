@@ -1,14 +1,18 @@
 // The one file that knows glslang.
+#define ENABLE_HLSL  // without which its header hides some settings
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 #include <algorithm>
 #include <charconv>
+#include <list>
+#include <set>
 #include <sstream>
 
 #include "compiler/front_end.h"
 #include "compiler/glslang/deep_stack.h"
+#include "compiler/glslang/hlsl_rewrite.h"
 #include "compiler/glslang/repairs.h"
 #include "ir/error.h"
 #include "ir/limits.h"
@@ -19,6 +23,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kDefaultVersion = 450;
+constexpr const char* kParserAdvice =
+    " (for HLSL 2021 or shader model 6, which glslang lacks, SPIR-V from dxc is accepted)";
 
 EShLanguage glslangStage(spv::ExecutionModel stage) {
   using enum spv::ExecutionModel;
@@ -40,12 +46,18 @@ EShLanguage glslangStage(spv::ExecutionModel stage) {
   }
 }
 
+bool hasPragmaOnce(const std::string& text) {
+  size_t at = text.find("#pragma once");
+  return at != std::string::npos && (at == 0 || text[at - 1] == '\n');
+}
+
 // "file" is looked for beside the file that includes it, and then, like <file>, in the include directories.
 class Includer final : public glslang::TShader::Includer {
  public:
   std::optional<CompileError> error;  // glslang is not written to be thrown through
 
-  Includer(const SourceOptions& options, SourceFiles& files) : options_(options), files_(files) {}
+  Includer(const SourceOptions& options, SourceFiles& files, bool isHlsl)
+      : options_(options), files_(files), isHlsl_(isHlsl) {}
 
   IncludeResult* includeLocal(const char* header, const char* includer, size_t depth) override {
     return include(fs::path(includer).parent_path(), header, depth);
@@ -57,6 +69,8 @@ class Includer final : public glslang::TShader::Includer {
     }
     return nullptr;
   }
+
+  void restart() { once_.clear(); }
 
   void releaseInclude(IncludeResult* result) override { delete result; }
 
@@ -77,7 +91,10 @@ class Includer final : public glslang::TShader::Includer {
                                        limits::kInclusions, limits::kSourceBytes >> 20),
                            path);
       }
-      return new IncludeResult(path, text.data(), text.size(), nullptr);
+      if (!isHlsl_) return new IncludeResult(path, text.data(), text.size(), nullptr);
+      bool isRepeat = hasPragmaOnce(text) && !once_.insert(fs::weakly_canonical(path, ignored)).second;
+      const std::string& given = texts_.emplace_back(isRepeat ? "" : spellOutCharacters(text));
+      return new IncludeResult(path, given.data(), given.size(), nullptr);
     } catch (const CompileError& problem) {
       error = problem;
       return nullptr;
@@ -86,8 +103,11 @@ class Includer final : public glslang::TShader::Includer {
 
   const SourceOptions& options_;
   SourceFiles& files_;
+  bool isHlsl_;
   size_t inclusions_ = 0;
   size_t includedBytes_ = 0;
+  std::list<std::string> texts_;
+  std::set<fs::path> once_;
 };
 
 // Reads lines such as "ERROR: a.frag:3: 'x' : undeclared identifier".
@@ -130,6 +150,23 @@ void explainStrayCharacter(std::vector<Diagnostic>& diagnostics, const SourceFil
   }
 }
 
+// In place of the rewritten text that glslang saw.
+void embedSourceFiles(Module& m, const SourceFiles& files) {
+  constexpr size_t kBytesPerInstruction = 200'000;
+  std::vector<uint32_t> language = Words(m[m.debug.sources[0]].literals().first(2)).copy();
+  m.debug.sources.clear();
+  for (const auto& [name, text] : files.texts()) {
+    Id file = m.create(Op::String);
+    m[file].name = m.strings.intern(name);
+    for (size_t at = 0; at < text.size(); at += kBytesPerInstruction) {
+      std::vector<uint32_t> words = at == 0 ? language : std::vector<uint32_t>();
+      appendPacked(words, std::string_view(text).substr(at, kBytesPerInstruction));
+      m.debug.sources.push_back(at == 0 ? m.create(Op::Source, {}, {file}, words)
+                                        : m.create(Op::SourceContinued, {}, {}, words));
+    }
+  }
+}
+
 class Compilation {
  public:
   Compilation(const std::string& name, const std::string& text, SourceLanguage language, const SourceOptions& options,
@@ -139,7 +176,7 @@ class Compilation {
         isHlsl_(language == SourceLanguage::Hlsl),
         options_(options),
         files_(files),
-        includer_(options, files) {
+        includer_(options, files, isHlsl_) {
     // Its built-in tables take about a tenth of a second, so SPIR-V input must never come here.
     [[maybe_unused]] static const bool kStarted = glslang::InitializeProcess();
     if (!isHlsl_) preamble_ = "#extension GL_GOOGLE_include_directive : enable\n";
@@ -155,6 +192,7 @@ class Compilation {
     Result<Module> result;
     std::vector<uint32_t> words;
     EShLanguage stage = glslangStage(findStage());
+    if (isHlsl_) rewrite(stage);
     glslang::TShader shader(stage);
     configure(shader);
     glslang::TProgram program;
@@ -165,6 +203,9 @@ class Compilation {
     collectDiagnostics(std::string(shader.getInfoLog()) + program.getInfoLog(), name_, result.diagnostics);
 
     explainStrayCharacter(result.diagnostics, files_);
+    std::erase_if(result.diagnostics, [](auto& d) { return d.message.ends_with("'#pragma once' : not implemented"); });
+    auto firstError = std::ranges::find(result.diagnostics, Diagnostic::Severity::Error, &Diagnostic::severity);
+    if (isHlsl_ && !parsed && firstError != result.diagnostics.end()) firstError->message += kParserAdvice;
 
     if (linked) {
       glslang::SpvOptions generation;
@@ -186,9 +227,9 @@ class Compilation {
       hasError |= diagnostic.severity == Diagnostic::Severity::Error;
     }
     if (!linked && !hasError) fail("glslang failed: {}{}", shader.getInfoLog(), program.getInfoLog());
-    if (!hasError)
-      result.value =
-          readGlslangOutput(words, isHlsl_ ? SourceLanguage::Hlsl : SourceLanguage::Glsl, skippedSwizzle, afterPass);
+    if (hasError) return result;
+    result.value = isHlsl_ ? readHlslOutput(words, options_, skippedSwizzle, afterPass) : readGlslOutput(words);
+    if (isHlsl_ && options_.keepsLines) embedSourceFiles(*result.value, files_);
     return result;
   }
 
@@ -214,15 +255,41 @@ class Compilation {
     shader.setAutoMapLocations(true);
     shader.setEntryPoint(entryPoint());
     // GLSL's function is `main` whatever the entry point is called. HLSL's SV_Position.w is w, not its reciprocal.
-    isHlsl_ ? shader.setDxPositionW(true) : shader.setSourceEntryPoint("main");
+    if (!isHlsl_) return shader.setSourceEntryPoint("main");
+    shader.setDxPositionW(true);
+    shader.setNanMinMaxClamp(true);
+    shader.setEnvTargetHlslFunctionality1();
+  }
+
+  bool preprocess(EShLanguage stage, std::string& text) {
+    glslang::TShader shader(stage);
+    configure(shader);
+    bool isValid = shader.preprocess(GetDefaultResources(), kDefaultVersion, ENoProfile, false, false, messages(),
+                                     &text, includer_);
+    includer_.restart();
+    return isValid;
+  }
+
+  // Text that does not get through the preprocessor stays as it is, and its errors come out when it is parsed.
+  void rewrite(EShLanguage stage) {
+    std::string text;
+    replaceText(spellOutCharacters(text_));
+    if (!preprocess(stage, text)) return;
+    RewrittenHlsl rewritten = rewriteHlsl(text, name_);
+    preamble_ = std::move(rewritten.prelude);
+    replaceText(std::move(rewritten.text));
+  }
+
+  void replaceText(std::string text) {
+    rewritten_ = std::move(text);
+    textPointer_ = rewritten_.data();
+    length_ = int(rewritten_.size());
   }
 
   std::optional<spv::ExecutionModel> stageFromPragma() {
     if (text_.find("shader_stage") == std::string::npos) return std::nullopt;
-    glslang::TShader shader(EShLangVertex);
-    configure(shader);
     std::string text;
-    shader.preprocess(GetDefaultResources(), kDefaultVersion, ENoProfile, false, false, messages(), &text, includer_);
+    preprocess(EShLangVertex, text);
     std::erase(text, ' ');
     constexpr std::string_view kPragma = "#pragmashader_stage(";
     size_t start = text.find(kPragma);
@@ -247,6 +314,7 @@ class Compilation {
   const SourceFiles& files_;
   Includer includer_;
   std::string preamble_;
+  std::string rewritten_;
   // glslang keeps pointers to these.
   const char* textPointer_ = text_.data();
   const char* namePointer_ = name_.c_str();

@@ -3,6 +3,9 @@
 // dead; the shader is refused if any such global is still in use at the end.
 #include "compiler/glslang/repairs.h"
 
+#include "compiler/glslang/hlsl_interface.h"
+#include "compiler/glslang/hlsl_meaning.h"
+#include "compiler/glslang/hlsl_rewrite.h"
 #include "compiler/read/read_spirv.h"
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/loop_indexing.h"
@@ -13,6 +16,7 @@
 #include "ir/error.h"
 #include "ir/image.h"
 #include "ir/opt/passes.h"
+#include "ir/semantics.h"
 #include "ir/verify/verify.h"
 
 namespace sheen {
@@ -45,12 +49,13 @@ class HlslRepairs {
 
   void run(bool skippedSwizzle) {
     orderFunctions(m);
+    resolveMarks(m);
     for (Id global : m.globals) inspectGlobal(global);
     rewriteModule(m, [&](Builder& b, Id id) { return mendTypes(b, id); });
     // In place of the swizzle stands an integer, which a float matrix's user cannot take. An integer matrix's might.
-    if (skippedSwizzle && hasIrregularMatrix()) fail("glslang cannot translate a matrix swizzle here; {}", kAdvice);
+    if (skippedSwizzle && hasIrregularMatrix()) fail("glslang cannot translate a matrix swizzle here; {}", kDxcAdvice);
     verifyFunctions(m);
-    rewriteModule(m, [&](Builder& b, Id id) { return restoreMeaning(b, id); });
+    restoreMeaning(m);
     legalise(m, afterPass_);
     if (needsKnownValues_ || std::any_of(flaws_.begin(), flaws_.end(), InUse{findUsedGlobals(m)})) {
       optimise(m, {.inlinesAll = true}, afterPass_);
@@ -61,8 +66,6 @@ class HlslRepairs {
   }
 
  private:
-  static constexpr const char* kAdvice = "SPIR-V from dxc is accepted instead";
-
   struct Flaw {
     Id global;
     std::string_view what;
@@ -82,8 +85,50 @@ class HlslRepairs {
     return found;
   }
 
+  // glslang makes a varying of a system value that it does not know.
+  void inspectVarying(Id global) {
+    constexpr std::array<std::string_view, 5> kUnknown = {"SV_BARYCENTRICS", "SV_INNERCOVERAGE", "SV_SHADINGRATE",
+                                                          "SV_STARTINSTANCELOCATION", "SV_STARTVERTEXLOCATION"};
+    std::string_view semantic = splitSemantic(semanticOf(m, global)).name;
+    if (contains(kUnknown, semantic)) flaws_.push_back({global, semantic});
+    if (isPerVertexArray(m, global) && m.nameOf(global).ends_with(']')) mendVertexCount(global);
+    if (semantic == "SV_VIEWID") {
+      makeBuiltIn(global, spv::BuiltIn::ViewIndex);
+      m.header.capabilities.push_back(spv::Capability::MultiView);
+    }
+    if (semantic == "SV_COVERAGE" && storageAt(m, global) == StorageClass::Output) makeSampleMask(global);
+  }
+
+  // An element of a vertex's array is given that array's length, not the number of vertices.
+  void mendVertexCount(Id element) {
+    for (Id other : m.globals) {
+      if (m[other].op != Op::Variable || storageAt(m, other) != storageAt(m, element) || !isPerVertexArray(m, other) ||
+          m.nameOf(other).ends_with(']') || !isArray(m, storedType(m, other)))
+        continue;
+      m[element].type = pointerType(m, storageAt(m, element),
+                                    withElement(m, storedType(m, other), partType(m, storedType(m, element))));
+      return;
+    }
+    flaws_.push_back({element, "a vertex of a patch or primitive that has only arrays"});
+  }
+
+  void makeBuiltIn(Id varying, spv::BuiltIn builtIn) {
+    removeDecoration(m, varying, Decoration::Location);
+    decorate(m, varying, Decoration::BuiltIn, uint32_t(builtIn));
+  }
+
+  void makeSampleMask(Id output) {
+    m[output].type = pointerType(m, StorageClass::Output, arrayType(m, storedType(m, output), 1));
+    makeBuiltIn(output, spv::BuiltIn::SampleMask);
+    forEachInstruction(m, [&](Id id) {
+      if (m[id].op == Op::Store && m[id].operand(0) == output)
+        m[id].operands()[0] = Builder(m).before(id).partAddress(output, 0);
+    });
+  }
+
   void inspectGlobal(Id global) {
     if (m[global].op != Op::Variable) return;
+    removeDecoration(m, global, Decoration::CounterBuffer);
     StorageClass storage = storageAt(m, global);
     Id type = innermostElement(m, storedType(m, global));
     if (storage == StorageClass::Input || storage == StorageClass::Output) {
@@ -97,6 +142,7 @@ class HlslRepairs {
           (builtIn == spv::BuiltIn::PointSize && !isFloat(m, type))) {
         flaws_.push_back({global, "a system value of this type"});
       }
+      if (!builtIn) inspectVarying(global);
     } else if (hasDecoration(m, type, Decoration::Block)) {
       // The hidden counter of a structured buffer that is passed to a function has no offset.
       bool lacksOffset = partCount(m, type) == 1 && !hasDecoration(m, members(m, type)[0], Decoration::Offset);
@@ -145,18 +191,6 @@ class HlslRepairs {
     return isPureValue ? flawed(b, inst.type, "this expression") : Id{};
   }
 
-  // glslang gives these GLSL's meaning. In HLSL, `%` and fmod truncate, and a shift's count is masked.
-  Id restoreMeaning(Builder& b, Id id) {
-    Inst& inst = m[id];
-    if (inst.op == Op::FMod || inst.op == Op::SMod)
-      m.reshape(id, inst.op == Op::FMod ? Op::FRem : Op::SRem, inst.operands());
-    if (inst.op == Op::ShiftLeftLogical || inst.op == Op::ShiftRightLogical || inst.op == Op::ShiftRightArithmetic) {
-      Id& count = inst.operands()[1];
-      count = b.apply(Op::BitwiseAnd, {count, constantFromBits(m, m.typeOf(count), bitWidth(m, inst.type) - 1)});
-    }
-    return {};
-  }
-
   Id interpolate(Builder& b, const Inst& pending, Id value) {
     const Inst& source = m[value];
     if (source.op == Op::Load && storageAt(m, source.operand(0)) == StorageClass::Input) {
@@ -192,7 +226,7 @@ class HlslRepairs {
       Id user;
       forEachInstruction(
           m, [&, global = global](Id id) { user = !user && contains(m[id].operands(), global) ? id : user; });
-      failAt(m, user, "glslang cannot translate {}; {}", what, kAdvice);
+      failAt(m, user, "glslang cannot translate {}; {}", what, kDxcAdvice);
     }
     // Every RWStructuredBuffer comes with a counter, on a binding that is not its own unless it is used.
     removeGlobals(
@@ -208,10 +242,20 @@ class HlslRepairs {
 
 }  // namespace
 
-Module readGlslangOutput(Words words, SourceLanguage language, bool skippedSwizzle, const PassObserver& afterPass) {
-  Module m = language == SourceLanguage::Hlsl ? readUnverifiedSpirv(words) : readSpirv(words);
+Module readGlslOutput(Words words) {
+  Module m = readSpirv(words);
   dropRedundantLocations(m);
-  if (language == SourceLanguage::Hlsl) HlslRepairs(m, afterPass).run(skippedSwizzle);
+  return m;
+}
+
+Module readHlslOutput(Words words, const SourceOptions& options, bool skippedSwizzle, const PassObserver& afterPass) {
+  Module m = readUnverifiedSpirv(words);
+  // Semantics stay in the module, but a Vulkan device need not have this to run it.
+  std::erase(m.header.extensions, m.strings.intern("SPV_GOOGLE_hlsl_functionality1"));
+  dropRedundantLocations(m);
+  HlslRepairs(m, afterPass).run(skippedSwizzle);
+  bindRegisters(m, options.separatesRegisterClasses);
+  locateVaryings(m);
   return m;
 }
 

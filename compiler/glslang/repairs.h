@@ -5,8 +5,9 @@
 
 namespace sheen {
 
-// Reads what glslang wrote with its optimiser off, and mends what is wrong with it or refuses it.
+// These read what glslang wrote with its optimiser off, and mend what is wrong with it or refuse it.
+Module readGlslOutput(Words words);
 // `skippedSwizzle`: glslang said that it left out a matrix swizzle.
-Module readGlslangOutput(Words words, SourceLanguage language, bool skippedSwizzle, const PassObserver& afterPass);
+Module readHlslOutput(Words words, const SourceOptions& options, bool skippedSwizzle, const PassObserver& afterPass);
 
 }  // namespace sheen

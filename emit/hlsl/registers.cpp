@@ -1,23 +1,13 @@
 #include "emit/hlsl/registers.h"
 
-#include "emit/hlsl/syntax.h"
 #include "ir/decorations.h"
-#include "ir/types.h"
+#include "ir/semantics.h"
 
 namespace sheen::hlsl {
 namespace {
 
-using spv::StorageClass;
-
 SlotClass classOf(const Module& m, Id resource) {
-  Id type = innermostElement(m, storedType(m, resource));
-  switch (storageAt(m, resource)) {
-    case StorageClass::StorageBuffer: return isReadOnlyBuffer(m, resource) ? SlotClass::T : SlotClass::U;
-    case StorageClass::UniformConstant:
-      if (m[type].op == Op::TypeSampler) return SlotClass::S;
-      return m[type].op == Op::TypeImage && isWritable(imageType(m, type)) ? SlotClass::U : SlotClass::T;
-    default: return SlotClass::B;
-  }
+  return SlotClass(size_t(SlotClass::B) + kRegisterClasses.find(registerClass(m, resource)));
 }
 
 }  // namespace

@@ -145,6 +145,10 @@ void Encoder::writeDecorations(Id id, Words target) {
   for (Id decoration : decorationsOf(m, id)) {
     const Inst& inst = m[decoration];
     Decoration kind = kindOf(m, decoration);
+    // Only reflection reads it, so it is not worth an extension that the input did without.
+    if (kind == Decoration::UserSemantic && version_ < spv::version(1, 4) &&
+        !contains(m.header.extensions, m.strings.find("SPV_GOOGLE_hlsl_functionality1")))
+      continue;
     require(kind);
     require(spv::grammar(inst.op).availability, spv::nameOf(inst.op));
     if (kind == Decoration::Block && usesBufferBlocks_ && isBufferBlock_.get(id)) kind = Decoration::BufferBlock;

@@ -27,6 +27,20 @@ TEST_CASE("run: HLSL's remainders truncate, and its shift counts wrap") {
     })"});
 }
 
+TEST_CASE("run: HLSL's raw buffers are measured in bytes, and store a vector at once") {
+  checkRuns("raw.comp.hlsl", R"(
+    RWByteAddressBuffer data : register(u0);
+    [numthreads(16, 1, 1)] void main(uint3 id : SV_DispatchThreadID) {
+      uint bytes;
+      data.GetDimensions(bytes);
+      data.Store2(id.x * 8, data.Load2(id.x * 8).yx + bytes);
+    })",
+            {.reference = R"(#version 450
+    layout(local_size_x = 16) in;
+    layout(binding = 0) buffer Data { uvec2 pairs[]; };
+    void main() { pairs[gl_GlobalInvocationID.x] = pairs[gl_GlobalInvocationID.x].yx + pairs.length() * 8; })"});
+}
+
 TEST_CASE("run: HLSL's SV_Position holds w, not its reciprocal") {
   checkRuns("position.frag.hlsl", "float4 main(float4 position : SV_Position) : SV_Target { return position; }",
             {.reference = R"(#version 450

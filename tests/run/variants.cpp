@@ -18,7 +18,8 @@ namespace {
 using Language = Target::Language;
 
 Result<std::string> compile(const Variant& variant) {
-  LoadOptions options{.optimise = variant.optimise, .afterPass = verifyAfterPass};
+  LoadOptions options{
+      .source = {.separatesRegisterClasses = false}, .optimise = variant.optimise, .afterPass = verifyAfterPass};
   if (variant.passOrder != 0) options.optimiser.passes = randomPasses(variant.passOrder);
   Result<Shader> shader = load(variant.name, variant.input, options);
   if (!shader.value) return {std::nullopt, shader.diagnostics};
