@@ -73,7 +73,8 @@ std::string writeSpirv(Module& m, Target target, EmitContext& context, bool opti
 }
 
 ZeroBased zeroBasedIn(Target target) {
-  return {.vertices = target.language == Language::Hlsl, .instances = target.language == Language::Hlsl};
+  return {.vertices = target.language == Language::Hlsl,
+          .instances = target.language == Language::Hlsl || target.isOpenGl()};
 }
 
 std::string emitModule(Module& m, Target target, const EmitOptions& options, EmitReport* report, bool optimise) {
@@ -87,17 +88,17 @@ std::string emitModule(Module& m, Target target, const EmitOptions& options, Emi
   if (target.language == Language::Spirv) return writeSpirv(m, target, context, optimise);
 
   if (m.entryPoints.size() > 1) fail("text holds one entry point; pick one with -e: {}", describeEntryPoints(m));
+  if (target.language == Language::Glsl) return emitGlsl(m, {}, context);
+  if (target.isOpenGl()) {
+    using Api = glsl::Dialect::Api;
+    bool isEs = target.language == Language::Essl;
+    return emitGlsl(m, {isEs ? Api::Es : Api::Desktop, std::max(target.version * 10, isEs ? 300U : 330U)}, context);
+  }
   ExecutionModel stage = stageOf(m, m.entryPoints[0]);
   if (stage != ExecutionModel::Vertex && stage != ExecutionModel::Fragment && stage != ExecutionModel::GLCompute) {
-    fail("the {} stage can be written only as SPIR-V", spv::nameOf(stage));
+    fail("the {} stage can be written only as SPIR-V or GLSL", spv::nameOf(stage));
   }
-  switch (target.language) {
-    case Language::Hlsl: return emitHlsl(m, target.version, context);
-
-    case Language::Msl: return emitMsl(m, target.version, context);
-
-    default: return emitGlsl(m, context);
-  }
+  return target.language == Language::Hlsl ? emitHlsl(m, target.version, context) : emitMsl(m, target.version, context);
 }
 
 // Runs `work(result)`, and turns what it throws into a diagnostic.

@@ -14,6 +14,8 @@ struct LanguageRow {
 constexpr LanguageRow kLanguages[] = {
     {"spirv", ".spv", "1.0 1.1 1.2 1.3 1.4 1.5 1.6"},
     {"glsl-vk", ".glsl", ""},
+    {"glsl", ".glsl", "3.3 4.0 4.1 4.2 4.3 4.4 4.5 4.6"},
+    {"essl", ".glsl", "3.0 3.1 3.2"},
     {"hlsl", ".hlsl", "6.0 6.1 6.2 6.3 6.4 6.5 6.6 6.7 6.8"},
     {"msl", ".metal", "2.0 2.1 2.2 2.3 2.4 3.0 3.1 3.2"},
     {"ir", ".ir", ""},
@@ -24,6 +26,7 @@ constexpr LanguageRow kLanguages[] = {
 
 std::optional<Target> Target::parse(std::string_view name) {
   if (name == "glsl") return Target{Language::Glsl};
+  if (name == "essl") return Target{Language::Essl, 30};
   for (size_t i = 0; i < std::size(kLanguages); ++i) {
     Target target{Language(i)};
     if (name == target.name()) return target;
@@ -38,6 +41,7 @@ std::optional<Target> Target::parse(std::string_view name) {
 
 std::string Target::name() const {
   std::string_view base = kLanguages[size_t(language)].name;
+  if (isOpenGl() && version != 0) return fmt::format("{}-{}0", base, version);
   return version == 0 ? std::string(base) : fmt::format("{}-{}.{}", base, version / 10, version % 10);
 }
 

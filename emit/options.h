@@ -30,6 +30,15 @@ enum class PointSizeRule : uint8_t { Keep, Ignore, Write };
 // Whether the index of a vertex or instance includes the draw's base, counts from 0, or the base is always 0.
 enum class BaseRule : uint8_t { Include, Exclude, Zero };
 
+enum class EsPrecision : uint8_t { High, Medium };
+
+// For OpenGL and OpenGL ES; see docs/glsl.md.
+struct GlOptions {
+  bool hasPlainUniforms = false;
+  EsPrecision fragmentPrecision = EsPrecision::High;
+  bool usesRareExtensions = false;
+};
+
 // What the caller can choose about the output, besides its target.
 struct EmitOptions {
   bool strips = false;  // leaves out names, lines and debug information
@@ -42,6 +51,7 @@ struct EmitOptions {
   std::string entryPointName;  // empty for the target's usual one
   std::vector<SlotChoice> slots;
   std::vector<SlotShift> shifts;
+  GlOptions gl;
 };
 
 }  // namespace sheen

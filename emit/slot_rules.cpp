@@ -1,5 +1,6 @@
 #include <bitset>
 
+#include "emit/lower/opengl_source.h"
 #include "emit/slots.h"
 #include "ir/decorations.h"
 #include "ir/edit/globals.h"
@@ -16,6 +17,9 @@ constexpr uint64_t kSlotsInSpace = uint64_t{1} << 32;
 // A space of a resource's own reads as its copy, its set plus one and its binding: 1'02'0003.
 constexpr uint32_t kSpacesForSet = 10'000;
 constexpr uint32_t kSpacesForCopy = 1'000'000;
+
+constexpr uint64_t kUnitsForSet = 16;
+constexpr uint64_t kUnitsForCopy = 32;
 
 std::string describe(const Module& m, const SlotClaim& claim) {
   if (claim.point.set == kOwnSet) return claim.point == kPushConstants ? "the push constants" : "the host values";
@@ -64,16 +68,22 @@ void forEachOverlap(Claims& claims, Visit visit) {
          describe(m, first), describe(m, second), nameOf(second.slot.kind), second.slot.index);
 }
 
-void separate(Module& m, Claims& claims) {
+bool never(const SlotClaim& /*first*/, const SlotClaim& /*second*/) { return false; }
+
+template <class MayShare = decltype(&never)>
+void separate(Module& m, Claims& claims, MayShare mayShare = never) {
   IdMap<bool> overlaps;
   bool hasOverlap = false;
   forEachOverlap(claims, [&](const SlotClaim& first, const SlotClaim& second) {
+    if (mayShare(first, second)) return;
     overlaps[first.variable] = true;
     overlaps[second.variable] = hasOverlap = true;
   });
   if (!hasOverlap) return;
   dropUnused(m, claims, [&](const SlotClaim& claim) { return overlaps.get(claim.variable); });
-  forEachOverlap(claims, [&](const SlotClaim& first, const SlotClaim& second) { refuseOverlap(m, first, second); });
+  forEachOverlap(claims, [&](const SlotClaim& first, const SlotClaim& second) {
+    if (!mayShare(first, second)) refuseOverlap(m, first, second);
+  });
 }
 
 class Occupancy {
@@ -179,6 +189,26 @@ std::vector<PlacedResource> SlotTable::placeInSpaces(Module& m, List<SlotRequest
                     BindingPoint{claim.slot.space, claim.slot.index} != claim.point;
   }
   separate(m, claims);
+  return settle(claims);
+}
+
+std::vector<PlacedResource> SlotTable::placeInUnits(Module& m, List<SlotRequest> requests) {
+  Claims claims = claim(m, requests);
+  for (SlotClaim& claim : claims) {
+    if (claim.slot.kind == SlotClass::Uniform) continue;
+    auto [set, binding] = claim.point;
+    uint64_t unit = set == kOwnSet ? kUnitsForSet - 1 : set * kUnitsForSet + binding;
+    if (claim.slot.kind == SlotClass::TextureUnit && !isMatchedByName(m, claim.variable))
+      unit += claim.copy * kUnitsForCopy;
+    if (!claim.isChosen && unit + claim.shift + claim.slot.count > INT32_MAX)
+      failAt(m, claim.variable, "OpenGL has no unit for {}; give it one with --slot", describe(m, claim));
+    shiftBinding(m, claim, uint32_t(unit));
+    claim.isMoved = claim.isChosen || claim.slot.index != binding;
+  }
+  separate(m, claims, [&](const SlotClaim& first, const SlotClaim& second) {
+    bool areAliases = first.point == second.point && first.slot.kind != SlotClass::TextureUnit;
+    return areAliases || first.slot.kind == SlotClass::Uniform || isMatchedByName(m, second.variable);
+  });
   return settle(claims);
 }
 

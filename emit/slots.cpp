@@ -93,7 +93,7 @@ void SlotTable::findResources(std::span<SlotClaim> claims) const {
   }
   for (SlotClaim& claim : claims) {
     uint32_t& number = latest[claim.point];
-    if (numbers.get(claim.variable) != 0) number = numbers.get(claim.variable);
+    if (numbers.get(claim.origin) != 0) number = numbers.get(claim.origin);
     claim.resource = number - 1;
   }
 }
@@ -102,6 +102,7 @@ void SlotTable::choose(const Module& m, std::span<SlotClaim> claims, const SlotC
   auto isMeant = [&](const SlotClaim& claim) {
     if (apiOf(claim.slot.kind) != apiOf(choice.kind)) return false;
     if (choice.name.empty()) return claim.point == choice.point;
+    if (claim.sampler && m.nameOf(claim.variable) == choice.name) return true;
     return claim.resource < resources_.size() && (m.strings[resources_[claim.resource].name] == choice.name ||
                                                   m.strings[resources_[claim.resource].blockName] == choice.name);
   };
@@ -125,16 +126,18 @@ void SlotTable::choose(const Module& m, std::span<SlotClaim> claims, const SlotC
 // In order of class, set and binding.
 std::vector<SlotClaim> SlotTable::claim(const Module& m, List<SlotRequest> requests) const {
   std::vector<SlotClaim> claims(requests.size());
-  for (size_t i = 0; const auto& [variable, kind, count] : requests) {
+  for (size_t i = 0; const auto& [variable, kind, count, texture, sampler] : requests) {
     SlotClaim& claim = claims[i++];
     claim.variable = variable;
+    claim.origin = texture ? texture : variable;
+    claim.sampler = sampler;
     claim.slot = {.kind = kind, .count = count};
     claim.point = bindingPointOf(m, variable);
     claim.shift = shiftOf(kind, claim.point.set);
   }
   if (!resources_.empty()) findResources(claims);
   std::ranges::sort(claims, {}, [](const SlotClaim& claim) {
-    return std::tuple(claim.slot.kind, claim.point, claim.variable.index);
+    return std::tuple(claim.slot.kind, claim.point, claim.sampler, claim.variable.index);
   });
   for (size_t i = 1; i < claims.size(); ++i) {
     const SlotClaim& previous = claims[i - 1];
@@ -158,7 +161,7 @@ void SlotTable::report(const Module& m, const std::function<std::string(Id)>& na
   for (Id global : m.globals) isDeclared[global] = true;
   for (const SlotClaim& claim : placed_) {
     if (!isDeclared.get(claim.variable)) continue;
-    NamedSlot slot{claim.slot, nameInOutput(claim.variable)};
+    NamedSlot slot{claim.slot, nameInOutput(claim.variable), claim.sampler};
     if (claim.point == kHostValues) {
       report_->hostValuesSlot = std::move(slot);
     } else if (claim.resource < resources_.size()) {

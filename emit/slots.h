@@ -19,6 +19,9 @@ struct SlotRequest {
   Id variable;  // a resource of the input, or a duplicate of one that comes after it
   SlotClass kind = SlotClass::Binding;
   uint32_t count = 1;
+  // For a texture and sampler that OpenGL combines.
+  Id texture;
+  std::optional<BindingPoint> sampler;
 };
 
 // The slots of one class that an API has.
@@ -42,6 +45,8 @@ struct SlotClaim : PlacedResource {
   uint32_t resource = ~0U;  // which of the input's it comes from, where that is needed
   bool isChosen = false;
   std::optional<uint32_t> chosenSpace;
+  Id origin;  // the input's variable, where the request names one
+  std::optional<BindingPoint> sampler;
 };
 
 // Direct3D 12's space for what has no binding.
@@ -60,6 +65,10 @@ class SlotTable {
   // Small tables that a stage has to itself. In order of set and binding, each gets the slot of its binding; push
   // constants ask for the last slot, and host values for the one before. The others get the lowest that are free.
   std::vector<PlacedResource> placeInTables(Module& m, List<SlotRequest> requests, List<SlotRange> tables);
+
+  // OpenGL, whose stages share their units: 16 for each set, of which push constants take the last of set 0. A texture
+  // that is sampled in several ways has a unit for each, 32 apart. OpenGL source keeps its own bindings.
+  std::vector<PlacedResource> placeInUnits(Module& m, List<SlotRequest> requests);
 
   // Reports all that was placed and is still in the module.
   void report(const Module& m, const std::function<std::string(Id)>& nameInOutput) const;

@@ -109,6 +109,10 @@ void addControls(CLI::App& app, EmitOptions& options) {
   addWordOption(app, "--base-instance", options.baseInstance, baseRules, "The same for the instance index");
   app.add_flag("--strip-unused", options.stripsUnused, "Leave out unused resources and varyings");
   app.add_option("--entry-name", options.entryPointName, "The entry point's name in the output")->type_name("NAME");
+  app.add_flag("--plain-uniforms", options.gl.hasPlainUniforms, "OpenGL: uniform blocks become plain uniforms");
+  addWordOption(app, "--es-precision", options.gl.fragmentPrecision, {"highp", "mediump"},
+                "ES: the default for a fragment shader's floats");
+  app.add_flag("--rare-extensions", options.gl.usesRareExtensions, "OpenGL: use extensions that many drivers lack");
   addListOption(app, "--slot", options.slots, addChoices, "RESOURCE=SLOT,...", "Place a resource, as in albedo=t3,s0");
   addListOption(app, "--shift", options.shifts, addShift, "[SET.]CLASS=N", "Add to the default slots of a class");
 }

@@ -48,7 +48,9 @@ Specialisation parseSpecialisation(const std::string& text) {
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
-constexpr const char* kTargets = "spirv[-1.0 to -1.6], glsl[-vk], hlsl[-6.0 to -6.8], msl[-2.0 to -3.2], ir or regions";
+constexpr const char* kTargets =
+    "spirv[-1.0 to -1.6], glsl[-vk], glsl-330 to glsl-460, essl[-300 to -320], hlsl[-6.0 to -6.8], msl[-2.0 to -3.2], "
+    "ir or regions";
 constexpr const char* kStages = "vert, frag, comp or another stage's file extension";
 constexpr const char* kEnvironments = "vulkan1.0 to vulkan1.4, or such as vulkan1.1spv1.4";
 

@@ -1,6 +1,7 @@
 #include "emit/glsl/block_layout.h"
 
-#include "ir/error.h"
+#include "emit/lower/composites.h"
+#include "ir/analysis/memory.h"
 #include "ir/types.h"
 
 namespace sheen::glsl {
@@ -16,6 +17,7 @@ class Measurer {
  public:
   bool fits = true;
   bool needsOffsets = false;
+  bool isAscending = true;
 
   Measurer(const Module& module, Packing packing) : m(module), packing_(packing) {}
 
@@ -23,7 +25,7 @@ class Measurer {
     Id type = layout.type;
     if (isStruct(m, type)) return measureStruct(type, false);
     if (isArray(m, type)) {
-      return repeat(measure(partLayout(m, layout)), defaultLength(type), arrayStride(m, type));
+      return repeat(measure(partLayout(m, layout)), defaultLength(m, type), arrayStride(m, type));
     }
     if (!isMatrix(m, type)) return vector(scalarBytes(m, type), componentCount(m, type));
     uint32_t length = layout.rowMajor ? columnCount(m, type) : rowCount(m, type);
@@ -42,6 +44,7 @@ class Measurer {
       extent = {offset + part.size, std::max(extent.alignment, part.alignment)};
       if (isBlock) placed.emplace_back(offset, extent.size);
     }
+    isAscending &= std::ranges::is_sorted(placed);
     if (needsOffsets) std::sort(placed.begin(), placed.end());
     for (size_t i = 1; i < placed.size(); ++i) fits &= placed[i].first >= placed[i - 1].second;
     if (members(m, type).empty()) extent = {4, std::max<uint64_t>(4, extent.alignment)};  // it is given an int
@@ -50,12 +53,6 @@ class Measurer {
   }
 
  private:
-  // Offsets were worked out for a specialisation constant's default.
-  uint32_t defaultLength(Id array) const {
-    const Inst& length = m[m[array].op == Op::TypeArray ? m[array].operand(1) : Id{}];
-    return length.op == Op::Constant || length.op == Op::SpecConstant ? std::max(1U, length.literal(0)) : 1;
-  }
-
   uint64_t leastAlignment() const { return packing_ == Packing::Std140 ? 16 : 1; }
 
   Extent vector(uint64_t scalar, uint64_t count) const {
@@ -80,27 +77,44 @@ void findMatrices(const Module& m, Id member, bool& rowMajor, bool& columnMajor)
   for (Id inner : members(m, type)) findMatrices(m, inner, rowMajor, columnMajor);
 }
 
+bool mixesMajorness(const Module& m, Id member) {
+  bool rowMajor = false;
+  bool columnMajor = false;
+  findMatrices(m, member, rowMajor, columnMajor);
+  return rowMajor && columnMajor;
+}
+
 }  // namespace
 
-BlockLayout chooseLayout(const Module& m, Id type, Packing preferred) {
-  for (Packing packing :
-       {preferred, preferred == Packing::Std140 ? Packing::Std430 : Packing::Std140, Packing::Scalar}) {
+bool isBufferBlock(const Module& m, Id id) {
+  using enum spv::StorageClass;
+  return isGlobalVariable(m, id) && isStruct(m, innermostElement(m, storedType(m, id))) &&
+         contains(std::array{Uniform, StorageBuffer, PushConstant, ShaderRecordBufferKHR}, storageAt(m, id));
+}
+
+std::optional<BlockLayout> chooseLayout(const Module& m, Id type, spv::StorageClass storage, const Prelude& prelude) {
+  if (isStruct(m, type) && std::ranges::any_of(members(m, type), [&](Id member) { return mixesMajorness(m, member); }))
+    return std::nullopt;
+  bool isVulkan = prelude.dialect.isVulkan();
+  bool isUniform = storage == spv::StorageClass::Uniform || (storage == spv::StorageClass::PushConstant && !isVulkan);
+  std::array packings{Packing::Std430, Packing::Std140, Packing::Scalar};
+  if (isUniform) std::swap(packings[0], packings[1]);
+  for (Packing packing : std::span(packings).first(isVulkan ? 3 : isUniform ? 1 : 2)) {
     Measurer measurer(m, packing);
     isStruct(m, type) ? measurer.measureStruct(type, true) : measurer.measure({type});
-    if (measurer.fits) return {packing, measurer.needsOffsets};
+    if (measurer.fits && (isVulkan || measurer.isAscending)) return BlockLayout{packing, measurer.needsOffsets};
   }
-  failAt(m, type, "the layout of block '{}' fits neither std140, std430 nor scalar, so it cannot be written in GLSL",
-         m.nameOf(type));
+  return std::nullopt;
+}
+
+uint64_t endOfMember(const Module& m, Id member, Packing packing) {
+  return memberOffset(m, member) + Measurer(m, packing).measure(memberLayout(m, member)).size;
 }
 
 bool isRowMajor(const Module& m, Id member) {
   bool rowMajor = false;
   bool columnMajor = false;
   findMatrices(m, member, rowMajor, columnMajor);
-  if (rowMajor && columnMajor) {
-    failAt(m, member, "'{}' holds both row-major and column-major matrices, which cannot be written in GLSL",
-           m.nameOf(member));
-  }
   return rowMajor;
 }
 

@@ -1,22 +1,16 @@
 #pragma once
 
-#include "ir/module.h"
+#include "emit/glsl/prelude.h"
+#include "ir/builder.h"
 
 namespace sheen::glsl {
 
-struct BuiltIn {
-  enum class Sign : uint8_t { None, Signed, Unsigned };
+// Gives each built-in variable GLSL's name and type, which followRetypedVariable() then carries to its accesses, and
+// refuses those that the dialect lacks. Those that GLSL has only as members, of gl_in and its like, are gathered into
+// these blocks. Blocks of built-ins must be split already.
+void adoptBuiltIns(Module& m, Prelude& prelude);
 
-  spv::BuiltIn builtIn;
-  std::string_view name;
-  Sign sign = Sign::None;
-  std::string_view extension;
-};
-
-// Of a variable that is decorated as one. Refuses what GLSL lacks.
-const BuiltIn& describeBuiltIn(const Module& m, Id variable);
-
-// Gives each built-in variable GLSL's type for it, which followRetypedVariable() then carries to its accesses.
-void retypeBuiltIns(Module& m);
+// A built-in variable or a block of them.
+bool holdsBuiltIns(const Module& m, Id variable);
 
 }  // namespace sheen::glsl

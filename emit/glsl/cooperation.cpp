@@ -1,10 +1,12 @@
 // Atomics, barriers and subgroup operations.
 #include <fmt/core.h>
 
+#include "emit/glsl/images.h"
 #include "emit/glsl/operations.h"
 #include "emit/lower/barriers.h"
 #include "ir/analysis/cfg.h"
 #include "ir/edit/rewrite.h"
+#include "ir/entry_point.h"
 #include "ir/error.h"
 #include "ir/image.h"
 #include "ir/opt/passes.h"
@@ -31,29 +33,30 @@ std::string_view atomicName(Op op) {
   }
 }
 
-void addAtomicTarget(Builder& b, Id pointer, std::vector<Id>& arguments) {
+void addAtomicTarget(Builder& b, Id pointer, Dialect dialect, std::vector<Id>& arguments) {
   Module& m = b.m;
   const Inst& texel = m[pointer];
   if (texel.op != Op::ImageTexelPointer) return arguments.push_back(pointer);
   auto asSigned = [&](Id value) { return b.convert(withScalar(m, m.typeOf(value), intType(m)), value); };
   ImageType image = imageType(m, storedType(m, texel.operand(0)));
   arguments = {texel.operand(0), asSigned(b.slice(texel.operand(1), 0, coordinateCount(image)))};
+  if (isWidened(image, dialect)) arguments[1] = withSecondAxis(b, arguments[1], 0);
   if (image.multisampled) arguments.push_back(asSigned(texel.operand(2)));
 }
 
 struct SubgroupFunction {
   Op op;
   std::string_view name;
-  std::string_view extension;
+  const Feature* feature;
 };
 
-constexpr std::string_view kBasic = "GL_KHR_shader_subgroup_basic";
-constexpr std::string_view kVote = "GL_KHR_shader_subgroup_vote";
-constexpr std::string_view kBallot = "GL_KHR_shader_subgroup_ballot";
-constexpr std::string_view kShuffle = "GL_KHR_shader_subgroup_shuffle";
-constexpr std::string_view kRelative = "GL_KHR_shader_subgroup_shuffle_relative";
-constexpr std::string_view kArithmetic = "GL_KHR_shader_subgroup_arithmetic";
-constexpr std::string_view kQuad = "GL_KHR_shader_subgroup_quad";
+constexpr const Feature* kBasic = &feature::kSubgroupBasic;
+constexpr const Feature* kVote = &feature::kSubgroupVote;
+constexpr const Feature* kBallot = &feature::kSubgroupBallot;
+constexpr const Feature* kShuffle = &feature::kSubgroupShuffle;
+constexpr const Feature* kRelative = &feature::kSubgroupRelative;
+constexpr const Feature* kArithmetic = &feature::kSubgroupArithmetic;
+constexpr const Feature* kQuad = &feature::kSubgroupQuad;
 
 using enum Op;
 
@@ -80,8 +83,10 @@ constexpr SubgroupFunction kSubgroupFunctions[] = {
 
 }  // namespace
 
-void exposeInterlock(Module& m) {
-  if (!m.mayHave(BeginInvocationInterlockEXT)) return;
+void exposeTopLevelCalls(Module& m) {
+  bool hasPatchBarrier =
+      stageOf(m, m.entryPoints[0]) == spv::ExecutionModel::TessellationControl && m.mayHave(ControlBarrier);
+  if (!hasPatchBarrier && !m.mayHave(BeginInvocationInterlockEXT)) return;
   inlineCalls(m, [](Id) { return true; });
   cleanUpControlFlow(m);
   Cfg cfg(m);
@@ -91,11 +96,13 @@ void exposeInterlock(Module& m) {
   forEachInstruction(m, [&](Id id) {
     Op op = m[id].op;
     mayHaveReturned |= op == Return;
-    if (op != BeginInvocationInterlockEXT && op != EndInvocationInterlockEXT) return;
+    bool isInterlock = op == BeginInvocationInterlockEXT || op == EndInvocationInterlockEXT;
+    if (!isInterlock && !(hasPatchBarrier && op == ControlBarrier)) return;
     if (mayHaveReturned || cfg.around(id).enclosing || contains(seen, op)) {
-      failAt(m, id, "a fragment interlock inside control flow cannot be written in GLSL");
+      failAt(m, id, "{} inside control flow cannot be written in GLSL",
+             isInterlock ? "a fragment interlock" : "a tessellation barrier");
     }
-    seen.push_back(op);
+    if (isInterlock) seen.push_back(op);
   });
 }
 
@@ -107,13 +114,25 @@ Id lowerAtomic(Builder& b, Id id, Prelude& prelude) {
   if (sign != Signedness::Either && isSigned(m, type) != (sign == Signedness::Signed)) {
     failAt(m, id, "Op{} on an integer of the other signedness cannot be written in GLSL", spv::nameOf(inst.op));
   }
-  if (isInteger(m, type) && bitWidth(m, type) == 64) prelude.enable("GL_EXT_shader_atomic_int64");
-  if (isFloat(m, type)) prelude.enable("GL_EXT_shader_atomic_float");
+  if (isInteger(m, type) && bitWidth(m, type) == 64) prelude.require(feature::kAtomicInt64, id);
+  bool onImage = m[inst.operand(0)].op == ImageTexelPointer;
+  bool isVulkan = prelude.dialect.isVulkan();
+  if (isFloat(m, type) && !(onImage && inst.op == AtomicExchange && prelude.dialect.isEs()))
+    prelude.require(feature::kAtomicFloat, id);
+  if (isFloat(m, type) && bitWidth(m, type) == 64 && !isVulkan) prelude.require(feature::kAtomicFloat2, id);
   if (inst.op == AtomicFMinEXT || inst.op == AtomicFMaxEXT || bitWidth(m, type) == 16)
-    prelude.enable("GL_EXT_shader_atomic_float2");
+    prelude.require(feature::kAtomicFloat2, id);
+  // OpenGL has no atomic load or store.
+  if (inst.op == AtomicLoad && !isVulkan)
+    return b.emit(isFloat(m, type) ? AtomicFAddEXT : AtomicIAdd, type,
+                  {inst.operand(0), inst.operand(1), inst.operand(2), zeroConstant(m, type)});
+  if (inst.op == AtomicStore && !isVulkan) {
+    b.emit(AtomicExchange, type, inst.operands());
+    return erased(m, id);
+  }
 
   std::vector<Id> arguments;
-  addAtomicTarget(b, inst.operand(0), arguments);
+  addAtomicTarget(b, inst.operand(0), prelude.dialect, arguments);
   if (inst.op == AtomicIIncrement || inst.op == AtomicIDecrement) {
     arguments.push_back(numberConstant(m, type, inst.op == AtomicIIncrement ? 1 : -1));
   } else if (inst.op == AtomicISub) {
@@ -125,10 +144,9 @@ Id lowerAtomic(Builder& b, Id id, Prelude& prelude) {
   }
   std::string_view scope;
   if (inst.op == AtomicLoad || inst.op == AtomicStore) {
-    prelude.enable("GL_KHR_memory_scope_semantics");
+    prelude.require(feature::kScopedAtomics, id);
     scope = ", gl_ScopeDevice, gl_StorageSemanticsNone, gl_SemanticsRelaxed";
   }
-  bool onImage = m[inst.operand(0)].op == ImageTexelPointer;
   return b.intrinsic(fmt::format("{}{}($*{})", onImage ? "imageAtomic" : "atomic", atomicName(inst.op), scope),
                      inst.type, arguments, inst.op);
 }
@@ -139,7 +157,13 @@ Id lowerBarrier(Builder& b, Id id, Prelude& prelude) {
     b.intrinsic(fmt::format("{}{}()", prefix, kind), {}, {}, ControlBarrier);
   };
   bool isSubgroupWide = barrier.memory == spv::Scope::Subgroup;
-  if (isSubgroupWide || barrier.execution == spv::Scope::Subgroup) prelude.enable(kBasic);
+  if (isSubgroupWide || barrier.execution == spv::Scope::Subgroup) prelude.require(*kBasic, id);
+  // Only stages with workgroups have shared memory, or functions that name it.
+  if (workgroupSize(b.m, b.m.entryPoints[0]).empty()) {
+    barrier.shared = barrier.buffers && barrier.images;
+    if (barrier.memory == spv::Scope::Workgroup) barrier.memory = spv::Scope::Device;
+  }
+  if (barrier.buffers || barrier.images) prelude.require(feature::kBarriers, id);
   std::string_view fence = isSubgroupWide ? "subgroupMemoryBarrier" : "memoryBarrier";
   // barrier() orders shared memory by itself, and subgroupBarrier() everything within the subgroup.
   bool isImplied = barrier.execution == spv::Scope::Subgroup && isSubgroupWide;
@@ -170,18 +194,17 @@ Id lowerSubgroupOperation(Builder& b, Id id, Prelude& prelude) {
       failAt(m, id, "a partitioned subgroup operation cannot be written in GLSL");
     scan = kScans[inst.literal(0)];
   }
-  prelude.enable(scan == "Clustered" ? "GL_KHR_shader_subgroup_clustered" : function.extension);
+  prelude.require(scan == "Clustered" ? feature::kSubgroupClustered : *function.feature, id);
   if (inst.op == GroupNonUniformQuadSwap) {
     direction = std::array{"Horizontal", "Vertical", "Diagonal"}[uniformBits(m, popBack(arguments)).value_or(0) % 3];
   }
   if (arguments.size() > 1) arguments[1] = b.convert(uintType(m), arguments[1]);
   if (!arguments.empty() && !isBool(m, m.typeOf(arguments[0])) && bitWidth(m, m.typeOf(arguments[0])) != 32) {
     Id type = m.typeOf(arguments[0]);
-    constexpr std::string_view kIntegers[] = {"GL_EXT_shader_subgroup_extended_types_int8",
-                                              "GL_EXT_shader_subgroup_extended_types_int16",
-                                              "GL_EXT_shader_subgroup_extended_types_int64"};
-    if (isInteger(m, type)) prelude.enable(kIntegers[std::min(2U, bitWidth(m, type) / 16)]);
-    if (isFloat(m, type) && bitWidth(m, type) == 16) prelude.enable("GL_EXT_shader_subgroup_extended_types_float16");
+    constexpr const Feature* kIntegers[] = {&feature::kSubgroupInt8, &feature::kSubgroupInt16,
+                                            &feature::kSubgroupInt64};
+    if (isInteger(m, type)) prelude.require(*kIntegers[std::min(2U, bitWidth(m, type) / 16)], id);
+    if (isFloat(m, type) && bitWidth(m, type) == 16) prelude.require(feature::kSubgroupFloat16, id);
   }
   std::string_view family = inst.op == GroupNonUniformBallotBitCount ? "subgroupBallot" : "subgroup";
   return b.intrinsic(fmt::format("{}{}{}{}($*)", family, scan, function.name, direction), inst.type, arguments,

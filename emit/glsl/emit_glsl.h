@@ -3,10 +3,11 @@
 #include <string>
 
 #include "emit/context.h"
+#include "emit/glsl/dialect.h"
 
 namespace sheen {
 
-// Lowers the module, which it changes, and prints its one entry point as Vulkan GLSL 4.60.
-std::string emitGlsl(Module& m, EmitContext& context);
+// Lowers the module, which it changes, and prints its one entry point.
+std::string emitGlsl(Module& m, glsl::Dialect dialect, EmitContext& context);
 
 }  // namespace sheen

@@ -56,7 +56,34 @@ Id texelType(Module& m, const ImageType& image, uint32_t count) {
       m, isInteger(m, image.texel) ? integerType(m, isWide ? 64 : 32, isSigned(m, image.texel)) : floatType(m), count);
 }
 
+void widen(Builder& b, ImageAccess& access) {
+  access.image.dim = spv::Dim::Dim2D;
+  access.coordinate = withSecondAxis(b, access.coordinate, access.kind == Kind::Sample ? 0.5 : 0);
+  if (access.projective) {  // the middle of the row, once it is divided
+    Id divisor = b.extract(access.coordinate, 2);
+    Id middle = b.apply(Op::FMul, {divisor, numberConstant(b.m, b.m.typeOf(divisor), 0.5)});
+    access.coordinate = b.concatenate({b.extract(access.coordinate, 0), middle, divisor});
+  }
+  for (Id* vector : {&access.offset, &access.gradientX, &access.gradientY}) {
+    if (*vector) *vector = withSecondAxis(b, *vector, 0);
+  }
+}
+
+// The range that every OpenGL has, outside which WebGL refuses the shader.
+bool isSmallOffset(Module& m, Id offset) {
+  if (m[offset].op == Op::ConstantComposite)
+    return std::ranges::all_of(m[offset].operands(), [&](Id part) { return isSmallOffset(m, part); });
+  return m[offset].op != Op::Constant || m[offset].literal(0) + 8 < 16;
+}
+
 }  // namespace
+
+Id withSecondAxis(Builder& b, Id value, double y) {
+  Id type = b.m.typeOf(value);
+  std::vector<Id> parts{b.extract(value, 0), numberConstant(b.m, scalarOf(b.m, type), y)};
+  for (uint32_t i = 1; i < std::min(componentCount(b.m, type), 2U); ++i) parts.push_back(b.extract(value, i));
+  return b.concatenate(parts);
+}
 
 class ImageLowering::Call {
  public:
@@ -87,12 +114,14 @@ bool ImageLowering::changesShadow(Id function) {
 }
 
 // A storage image's format is no part of a parameter's type, and a sampler can be constructed only where it is used.
+// OpenGL has no separate images and samplers to pass.
 bool ImageLowering::needsInlining(Id call) {
   Ids arguments = callArguments(m[call]);
   return std::any_of(arguments.begin(), arguments.end(), [&](Id argument) {
     Id type = innermostElement(m, isPointer(m, m.typeOf(argument)) ? storedType(m, argument) : m.typeOf(argument));
     if (m[argument].op == Op::SampledImage || m[argument].op == Op::Image) return true;
     if (m[type].op == Op::TypeSampledImage) return changesShadow(calleeOf(m[call]));
+    if (!prelude_.dialect.isVulkan() && (m[type].op == Op::TypeImage || m[type].op == Op::TypeSampler)) return true;
     return m[type].op == Op::TypeImage && imageType(m, type).storage && imageType(m, type).dim != spv::Dim::SubpassData;
   });
 }
@@ -130,7 +159,7 @@ Id ImageLowering::sampler(Builder& b, Id handle, std::optional<bool> shadow) {
   }
   if (m[source.type].op == Op::TypeSampledImage)
     return shadow && *shadow != image.depth ? twinOf(b, combined, *shadow) : combined;
-  if (!image.storage) prelude_.enable("GL_EXT_samplerless_texture_functions");
+  if (!image.storage) prelude_.require(feature::kSamplerless, handle);
   return combined;
 }
 
@@ -146,7 +175,11 @@ Id ImageLowering::lowerQuery(Builder& b, Id id) {
   if (inst.op == Op::ImageQuerySizeLod && !image.storage) call.add(asSigned(b, inst.operand(1)));
   std::string name = image.storage ? "image" : "texture";
   name += inst.op == Op::ImageQueryLevels ? "QueryLevels" : inst.op == Op::ImageQuerySamples ? "Samples" : "Size";
-  return b.convert(inst.type, call.make(name, withScalar(m, inst.type, intType(m)), inst.op));
+  if (image.storage) prelude_.require(feature::kImageSize, id);
+  if (!isWidened(image, prelude_.dialect))
+    return b.convert(inst.type, call.make(name, withScalar(m, inst.type, intType(m)), inst.op));
+  Id size = call.make(name, vectorType(m, intType(m), sizeCount(image) + 1), inst.op);
+  return b.convert(inst.type, image.arrayed ? b.swizzle(size, {0, 2}) : b.extract(size, 0));
 }
 
 // A shadow sampler's reference goes in the coordinate's third or fourth component, if there is room.
@@ -187,6 +220,23 @@ void ImageLowering::addLevel(Call& call, Id id, const ImageAccess& access) {
   if (access.gradientY) call.add(asFloat(b, access.gradientY));
 }
 
+void ImageLowering::require(Id id, const ImageAccess& access) {
+  const ImageType& image = access.image;
+  bool isLayeredShadow = access.reference && access.kind == Kind::Sample && coordinateCount(image) >= 3;
+  if (isLayeredShadow && (access.lod || (access.bias && image.arrayed))) prelude_.require(feature::kShadowLod, id);
+  if (isLayeredShadow && access.offset && !access.gradientX) prelude_.require(feature::kShadowArrayOffset, id);
+  if (isLayeredShadow && access.gradientX && coordinateCount(image) == 4)
+    failAt(m, id, "gradients with a cube array shadow sampler cannot be written in GLSL");
+  if (access.sparse) prelude_.require(feature::kSparse, id);
+  if (access.minLod) prelude_.require(feature::kLodClamp, id);
+  if (access.kind == Kind::Gather) {
+    prelude_.require(access.offsets || m[access.offset].parent ? feature::kGatherOffsets : feature::kGather, id);
+  } else if (access.offset && !prelude_.dialect.isVulkan() &&
+             (m[access.offset].parent || !isSmallOffset(m, access.offset))) {
+    failAt(m, id, "a texel offset that is not a constant from -8 to 7 cannot be written for OpenGL");
+  }
+}
+
 Id ImageLowering::lower(Builder& b, Id id) {
   const Inst& inst = m[id];
   if (!isImageAccess(inst.op)) return lowerQuery(b, id);
@@ -199,18 +249,14 @@ Id ImageLowering::lower(Builder& b, Id id) {
     access.coordinate =
         b.apply(Op::IAdd, {position, image.arrayed ? b.concatenate({offset, intConstant(m, 0)}) : offset});
   }
-  bool isLayeredShadow = access.reference && access.kind == Kind::Sample && coordinateCount(image) >= 3;
-  if (isLayeredShadow && access.lod && isNumber(m, access.lod, 0) && coordinateCount(image) == 3) {
+
+  if (isWidened(image, prelude_.dialect)) widen(b, access);
+  if (access.reference && access.lod && isNumber(m, access.lod, 0) && coordinateCount(image) == 3) {
     // Core GLSL has no textureLod for these, but zero gradients say the same.
     access.gradientX = access.gradientY = zeroConstant(m, vectorType(m, floatType(m), dimensionCount(image)));
     access.lod = {};
   }
-  if (isLayeredShadow && (access.lod || (access.bias && image.arrayed))) prelude_.enable("GL_EXT_texture_shadow_lod");
-  if (access.sparse) prelude_.enable("GL_ARB_sparse_texture2");
-  if (access.minLod) prelude_.enable("GL_ARB_sparse_texture_clamp");
-  if (access.kind == Kind::Read && image.format == spv::ImageFormat::Unknown && image.dim != spv::Dim::SubpassData) {
-    prelude_.enable("GL_EXT_shader_image_load_formatted");
-  }
+  require(id, access);
 
   Id texel = texelType(m, image, access.reference && access.kind == Kind::Sample ? 1 : 4);
   Id sparseTexel = access.sparse ? b.variable(texel, m.strings.intern("texel")) : Id{};

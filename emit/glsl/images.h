@@ -12,6 +12,13 @@ inline bool isImageOp(Op op) {
   return isImageAccess(op) || (op >= Op::ImageQuerySizeLod && op <= Op::ImageQuerySamples);
 }
 
+// ES has no 1D textures, so they are 2D ones with one row.
+inline bool isWidened(const ImageType& image, Dialect dialect) {
+  return image.dim == spv::Dim::Dim1D && dialect.isEs();
+}
+// A coordinate, offset or gradient of such a texture, with `y` after its first component.
+Id withSecondAxis(Builder& b, Id value, double y);
+
 // Turns image instructions into calls of GLSL's texture and image functions.
 class ImageLowering {
  public:
@@ -29,6 +36,7 @@ class ImageLowering {
   Id twinOf(Builder& b, Id handle, bool shadow);
   Id sampler(Builder& b, Id handle, std::optional<bool> shadow);
   Id lowerQuery(Builder& b, Id id);
+  void require(Id id, const ImageAccess& access);
   void addCoordinate(Call& call, const ImageAccess& access);
   void addLevel(Call& call, Id id, const ImageAccess& access);
 

@@ -2,11 +2,15 @@
 
 #include <fmt/core.h>
 
+#include "emit/glsl/block_layout.h"
+#include "emit/glsl/built_ins.h"
+#include "emit/glsl/stages.h"
 #include "emit/glsl/syntax.h"
 #include "emit/lower/arithmetic.h"
 #include "emit/lower/barriers.h"
 #include "emit/lower/composites.h"
 #include "emit/lower/pointers.h"
+#include "emit/lower/stage_structs.h"
 #include "ir/analysis/memory.h"
 #include "ir/decorations.h"
 #include "ir/error.h"
@@ -55,7 +59,7 @@ Id lowerBitcast(Builder& b, Id id, Prelude& prelude) {
   Id from = m.typeOf(value);
   if (isPointer(m, to) || isPointer(m, from)) {
     Id number = isPointer(m, to) ? from : to;
-    if (isVector(m, number)) prelude.enable("GL_EXT_buffer_reference_uvec2");
+    if (isVector(m, number)) prelude.require(feature::kVectorReferences, id);
     Id allowed = isPointer(m, number)  ? number
                  : isVector(m, number) ? vectorType(m, uintType(m), 2)
                                        : integerType(m, 64, false);
@@ -69,14 +73,20 @@ Id lowerBitcast(Builder& b, Id id, Prelude& prelude) {
     target[0] = char(target[0] - 'a' + 'A');
     return b.intrinsic(fmt::format("{}BitsTo{}($0)", bitsName(m, from), target), to, {value});
   }
-  auto unsignedLike = [&](Id type) { return withScalar(m, type, integerType(m, bitWidth(m, type), false)); };
-  Id bits = b.bitcast(unsignedLike(from), value);
   bool widens = width > bitWidth(m, from);
+  // Doubles have functions of their own, which need no 64-bit integers.
+  bool halvesWide = width + bitWidth(m, from) == 96;
+  bool halvesDouble = halvesWide && isFloat(m, widens ? to : from);
+  auto carrier = [&](uint32_t bits) {
+    return halvesDouble && bits == 64 ? floatType(m, 64) : integerType(m, bits, false);
+  };
+  Id bits = b.bitcast(withScalar(m, from, carrier(bitWidth(m, from))), value);
   uint32_t groups = componentCount(m, widens ? to : from);
   uint32_t ratio = componentCount(m, widens ? from : to) / groups;
-  prelude.enable("GL_EXT_shader_explicit_arithmetic_types");
-  std::string spelling = fmt::format("{}pack{}($0)", widens ? "" : "un", width);
-  Id scalar = integerType(m, width, false);
+  if (!halvesWide) prelude.require(feature::kRegrouping, id);
+  std::string shape = halvesDouble ? "Double2x32" : halvesWide ? "Uint2x32" : std::to_string(width);
+  std::string spelling = fmt::format("{}pack{}($0)", widens ? "" : "un", shape);
+  Id scalar = carrier(width);
   std::vector<Id> parts;
   for (uint32_t i = 0; i < groups; ++i) {
     parts.push_back(b.intrinsic(spelling, vectorType(m, scalar, widens ? 1 : ratio),
@@ -131,29 +141,31 @@ Id withResultOf(Builder& b, Id id, std::string_view spelling, Id scalar) {
   return b.convert(inst.type, b.intrinsic(spelling, withScalar(b.m, inst.type, scalar), inst.operands(), inst.op));
 }
 
-// A block is not a value, and neither is a built-in array that has no declared size.
+// A block is not a value, and neither is an array that has no declared size.
 Id lowerAccess(Builder& b, Id id) {
   Module& m = b.m;
   const Inst& inst = m[id];
   spv::StorageClass storage = storageAt(m, inst.operand(0));
   if (storage == spv::StorageClass::Function || storage == spv::StorageClass::Private) return {};
   Id root = rootOf(m, inst.operand(0));
-  bool isBuiltIn = (storage == spv::StorageClass::Input || storage == spv::StorageClass::Output) && builtInOf(m, root);
+  bool isVarying = isStageVariable(m, root);
+  bool isBuiltIn = isVarying && holdsBuiltIns(m, root);
   if (isBuiltIn) {
     if (Id converted = followRetypedVariable(b, id)) return converted;
   }
   Id type = storedType(m, inst.operand(0));
   if (inst.op == Op::AccessChain || !isAggregate(m, type)) return {};
   Id top = innermostElement(m, storedType(m, root));
-  bool isBlock = isStruct(m, top) && innermostElement(m, type) == top && storage != spv::StorageClass::Workgroup;
-  return isBlock || isBuiltIn ? accessByParts(b, id) : Id{};
+  bool isBlock = isStruct(m, top) && innermostElement(m, type) == top;
+  bool isUnsized = isBuiltIn || (isVarying && root == inst.operand(0) && isArrayedOverVertices(m, root));
+  return (isBlock && (isVarying || isBufferBlock(m, root))) || isUnsized ? accessByParts(b, id) : Id{};
 }
 
 Id lowerPrintf(Builder& b, Id id, Prelude& prelude) {
   Module& m = b.m;
   const Inst& inst = m[id];
   if (m.nameOf(inst.operand(0)) != "NonSemantic.DebugPrintf" || inst.operandCount() < 2) return {};
-  prelude.enable("GL_EXT_debug_printf");
+  prelude.require(feature::kPrintf, id);
   std::string text = "debugPrintfEXT(\"";
   for (char c : m.nameOf(inst.operand(1))) {
     bool isPlain = c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '$';
@@ -226,7 +238,10 @@ Id lowerOperation(Builder& b, Id id, Prelude& prelude) {
   if (std::string_view function = vectorComparison(inst.op); !function.empty()) {
     return isVector(m, inst.type) ? b.intrinsic(function, inst.type, inst.operands()) : Id{};
   }
-  if (!traits(inst.op).signature) return lowerIntersectionQuery(b, id);
+  if (!traits(inst.op).signature || inst.op == Op::EmitMeshTasksEXT) {
+    Id replacement = lowerStageOperation(b, id, prelude);
+    return replacement ? replacement : lowerIntersectionQuery(b, id);
+  }
   return lowerSubgroupOperation(b, id, prelude);
 }
 

@@ -8,8 +8,8 @@ namespace sheen::glsl {
 // GLSL's rule for lowerInstructions(), for everything but images.
 Id lowerOperation(Builder& b, Id id, Prelude& prelude);
 
-// Inlines the fragment interlock into the entry point, and refuses one that is conditional.
-void exposeInterlock(Module& m);
+// Inlines fragment interlocks and tessellation barriers into the entry point, and refuses one that is conditional.
+void exposeTopLevelCalls(Module& m);
 
 // The parts of it for invocations that work together.
 Id lowerAtomic(Builder& b, Id id, Prelude& prelude);

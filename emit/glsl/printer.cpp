@@ -2,61 +2,35 @@
 
 #include <fmt/core.h>
 
-#include "emit/glsl/built_ins.h"
+#include "emit/glsl/images.h"
+#include "emit/glsl/limits.h"
+#include "emit/glsl/stages.h"
 #include "emit/glsl/syntax.h"
 #include "ir/constants.h"
 #include "ir/control.h"
 #include "ir/decorations.h"
 #include "ir/entry_point.h"
-#include "ir/scalars.h"
+
 #include "ir/types.h"
 
 namespace sheen::glsl {
 namespace {
 
 using spv::Capability;
-using spv::ExecutionMode;
 
 // GLSL must spell out every element of a zero, so a larger variable is left as undefined as it was in the input.
 constexpr uint64_t kLargestZero = 64;
 
-constexpr std::string_view kInterlock = "GL_ARB_fragment_shader_interlock";
-
-constexpr std::pair<Capability, std::string_view> kExtensions[] = {
-    {Capability::StorageBuffer16BitAccess, "GL_EXT_shader_16bit_storage"},
-    {Capability::StorageBuffer8BitAccess, "GL_EXT_shader_8bit_storage"},
-    {Capability::ShaderNonUniform, "GL_EXT_nonuniform_qualifier"},
-    {Capability::DemoteToHelperInvocation, "GL_EXT_demote_to_helper_invocation"},
-    {Capability::FragmentBarycentricKHR, "GL_EXT_fragment_shader_barycentric"},
-    {Capability::Int64ImageEXT, "GL_EXT_shader_image_int64"},
-    {Capability::RayQueryKHR, "GL_EXT_ray_query"},
-    {Capability::SparseResidency, "GL_ARB_sparse_texture2"},
-};
-
-struct Mode {
-  ExecutionMode mode;
-  std::string_view declaration;  // empty if GLSL implies it
-  std::string_view extension;
-};
-
-constexpr Mode kModes[] = {
-    {ExecutionMode::OriginUpperLeft},
-    {ExecutionMode::DepthReplacing},
-    {ExecutionMode::StencilRefReplacingEXT},
-    {ExecutionMode::LocalSizeId},
-    {ExecutionMode::EarlyFragmentTests, "layout(early_fragment_tests) in;"},
-    {ExecutionMode::PostDepthCoverage, "layout(post_depth_coverage) in;", "GL_ARB_post_depth_coverage"},
-    {ExecutionMode::DepthGreater, "layout(depth_greater) out float gl_FragDepth;"},
-    {ExecutionMode::DepthLess, "layout(depth_less) out float gl_FragDepth;"},
-    {ExecutionMode::DepthUnchanged, "layout(depth_unchanged) out float gl_FragDepth;"},
-    {ExecutionMode::PixelInterlockOrderedEXT, "layout(pixel_interlock_ordered) in;", kInterlock},
-    {ExecutionMode::PixelInterlockUnorderedEXT, "layout(pixel_interlock_unordered) in;", kInterlock},
-    {ExecutionMode::SampleInterlockOrderedEXT, "layout(sample_interlock_ordered) in;", kInterlock},
-    {ExecutionMode::SampleInterlockUnorderedEXT, "layout(sample_interlock_unordered) in;", kInterlock},
-    {ExecutionMode::DerivativeGroupQuadsKHR, "layout(derivative_group_quadsNV) in;",
-     "GL_NV_compute_shader_derivatives"},
-    {ExecutionMode::DerivativeGroupLinearKHR, "layout(derivative_group_linearNV) in;",
-     "GL_NV_compute_shader_derivatives"},
+// Vulkan's extensions that go with a capability, and not with any one instruction.
+constexpr std::pair<Capability, const Feature*> kCapabilities[] = {
+    {Capability::StorageBuffer16BitAccess, &feature::kStorage16},
+    {Capability::StorageBuffer8BitAccess, &feature::kStorage8},
+    {Capability::ShaderNonUniform, &feature::kNonUniform},
+    {Capability::DemoteToHelperInvocation, &feature::kDemote},
+    {Capability::FragmentBarycentricKHR, &feature::kBarycentrics},
+    {Capability::Int64ImageEXT, &feature::kImageInt64},
+    {Capability::RayQueryKHR, &feature::kRayQuery},
+    {Capability::SparseResidency, &feature::kSparse},
 };
 
 // Saturates just above the limit, and counts an array of unknown length as that too.
@@ -71,11 +45,16 @@ uint64_t leafCount(const Module& m, Id type) {
 
 }  // namespace
 
-GlslPrinter::GlslPrinter(const Module& module, const Structure& structure, Prelude& prelude)
+GlslPrinter::GlslPrinter(const Module& module, const Structure& structure, Prelude& prelude, const GlOptions& options)
     : Printer(module, structure, syntax()),
       prelude_(prelude),
+      dialect_(prelude.dialect),
+      options_(options),
       entryPoint_(module.entryPoints[0]),
-      types_(module.idBound()) {}
+      stage_(stageOf(module, entryPoint_)),
+      types_(module.idBound()) {
+  linesNameFiles = dialect_.isVulkan();
+}
 
 void GlslPrinter::typeName(Id type) {
   switch (m[type].op) {
@@ -90,11 +69,17 @@ void GlslPrinter::typeName(Id type) {
     case Op::TypeRuntimeArray: typeName(innermostElement(m, type)); return arraySuffix(type);
     case Op::TypeVoid: out << "void"; return;
     case Op::TypeSampler: out << "sampler"; return;
-    case Op::TypeSampledImage: out << imageTypeName(m, imageType(m, type), "sampler"); return;
-    case Op::TypeImage:
-      out << imageTypeName(m, imageType(m, type), imageType(m, type).storage ? "image" : "texture");
+    case Op::TypeSampledImage:
+    case Op::TypeImage: {
+      ImageType image = imageType(m, type);
+      if (isWidened(image, dialect_)) image.dim = spv::Dim::Dim2D;
+      out << imageTypeName(m, image,
+                           m[type].op == Op::TypeSampledImage ? "sampler"
+                           : image.storage                    ? "image"
+                                                              : "texture");
       return;
-    case Op::TypeAccelerationStructureKHR: out << "accelerationStructureEXT"; return;
+    }
+    case Op::TypeAccelerationStructureKHR: out << rayTracingName(m, "accelerationStructureEXT"); return;
     case Op::TypeRayQueryKHR: out << "rayQueryEXT"; return;
     default: refuse(type, fmt::format("Op{}", spv::nameOf(m[type].op)));
   }
@@ -108,7 +93,7 @@ void GlslPrinter::aggregate(Id type, Ids parts) {
 }
 
 void GlslPrinter::zeroAggregate(Id type) {
-  if (isPointer(m, type)) prelude_.enable("GL_EXT_buffer_reference_uvec2");
+  if (isPointer(m, type)) prelude_.require(feature::kVectorReferences, type);
   if (!isPointer(m, type) && !isStruct(m, type) && partCount(m, type) == 0) refuse(type, "a zero of this type");
   typeName(type);
   out << (isPointer(m, type) ? "(uvec2(0u)" : partCount(m, type) == 0 ? "(0" : "(");
@@ -127,12 +112,41 @@ void GlslPrinter::parameter(Id parameter) {
     type = pointee(m, type);
     if (!holdsHandle(m, type) && m[type].op != Op::TypeRayQueryKHR) out << "inout ";
   }
+  precision(type, parameter);
   declarator(type, parameter);
 }
 
 void GlslPrinter::localDeclarator(Id type, Id named) {
-  if (m[named].has(Flag::NoContraction)) out << "precise ";
+  // What feeds an invariant output is marked too, and there `invariant` says enough.
+  if (m[named].has(Flag::NoContraction) && (prelude_.has(feature::kPrecise) || !hasInvariant_)) {
+    prelude_.require(feature::kPrecise, named);
+    out << "precise ";
+  }
+  precision(type, named);
   declarator(type, named);
+}
+
+void GlslPrinter::functionHead(Id function) {
+  precision(m.typeOf(function), function);
+  Printer::functionHead(function);
+}
+
+bool GlslPrinter::defaultsToMediump() const {
+  return dialect_.isEs() && options_.fragmentPrecision == EsPrecision::Medium &&
+         stage_ == spv::ExecutionModel::Fragment;
+}
+
+// Most samplers and images have no default precision.
+void GlslPrinter::precision(Id type, Id owner) {
+  if (!dialect_.isEs()) return;
+  type = innermostElement(m, type);
+  bool isOpaque = m[type].op == Op::TypeSampledImage || m[type].op == Op::TypeImage;
+  bool isUniform = m[owner].op == Op::Variable && storageAt(m, owner) == spv::StorageClass::UniformConstant;
+  if (m[owner].has(Flag::RelaxedPrecision) && (isOpaque || isFloat(m, type) || isInteger(m, type))) {
+    out << "mediump ";
+  } else if (isOpaque || (isUniform && isFloat(m, type) && defaultsToMediump())) {
+    out << "highp ";
+  }
 }
 
 void GlslPrinter::hint(const Inst& construct) {
@@ -140,7 +154,8 @@ void GlslPrinter::hint(const Inst& construct) {
   constexpr std::string_view kLoopHints[] = {"", "[[unroll]] ", "[[dont_unroll]] ", ""};
   constexpr std::string_view kBranchHints[] = {"", "[[flatten]] ", "[[dont_flatten]] ", ""};
   std::string_view text = (construct.op == Op::Loop ? kLoopHints : kBranchHints)[construct.literal(0) & 3];
-  if (!text.empty()) prelude_.enable("GL_EXT_control_flow_attributes");
+  if (text.empty() || !prelude_.has(feature::kLoopHints)) return;
+  prelude_.require(feature::kLoopHints);
   out << text;
 }
 
@@ -151,6 +166,7 @@ void GlslPrinter::markData(Id type) {
 
 void GlslPrinter::findDataTypes() {
   for (Id id : declarations.list()) {
+    hasInvariant_ |= hasDecoration(m, id, spv::Decoration::Invariant);
     if (m[id].op == Op::Variable && isBlock(id)) {
       ++types_[innermostElement(m, storedType(m, id))].blocks;
     } else if (m[id].type) {
@@ -169,77 +185,35 @@ void GlslPrinter::findDataTypes() {
   }
 }
 
-void GlslPrinter::nameInterface() {
-  names.fix(entryFunction(m, entryPoint_), "main");
-  for (size_t axis = 0; Id size : workgroupSize(m, entryPoint_)) {
-    std::string text = fmt::format("gl_WorkGroupSize.{}", "xyz"[axis++]);
-    if (m[size].op == Op::SpecConstant) names.fix(size, isSigned(m, m.typeOf(size)) ? "int(" + text + ")" : text);
-  }
+void GlslPrinter::constantMacros() {
   for (Id id : declarations.list()) {
-    if (isPhysicalPointer(m, id) && types_[id].isData) names.fix(id, blockName(pointee(m, id)));
-    if (m[id].op != Op::Variable) continue;
-    if (builtInOf(m, id)) names.fix(id, describeBuiltIn(m, id).name);
-    Id type = storedType(m, id);
-    bool isAnonymous = !m[id].name && isStruct(m, type) && types_[type].blocks == 1 && !types_[type].isData;
-    if (!isAnonymous || !isBlock(id)) continue;
-    names.fix(id, "");
-    for (Id member : members(m, type)) names.assignGlobal(member, "member");
+    std::optional<uint32_t> specId = decorationValue(m, id, spv::Decoration::SpecId);
+    if (!specId) continue;
+    out << "#ifndef " << kConstantMacro << *specId << "\n#define " << kConstantMacro << *specId << ' ';
+    bool isSize = contains(workgroupSize(m, entryPoint_), id);
+    literal(m.typeOf(id), std::max(constantBits(m, id), uint64_t{isSize ? 1U : 0U}));
+    out << "\n#endif\n";
   }
-}
-
-void GlslPrinter::enableForType(Id type) {
-  const Inst& inst = m[type];
-  if (inst.op == Op::TypeFloat && inst.literalCount() > 1) refuse(type, "a float with another encoding than IEEE 754");
-  if (inst.op == Op::TypeFloat && inst.literal(0) == 16)
-    prelude_.enable("GL_EXT_shader_explicit_arithmetic_types_float16");
-  if (inst.op == Op::TypeInt && inst.literal(0) == 8) prelude_.enable("GL_EXT_shader_explicit_arithmetic_types_int8");
-  if (inst.op == Op::TypeInt && inst.literal(0) == 16) prelude_.enable("GL_EXT_shader_explicit_arithmetic_types_int16");
-  bool needsWideBits = inst.op == Op::Constant && inst.literalCount() == 2 && isFloat(m, inst.type) &&
-                       !std::isfinite(scalars::toDouble(constantBits(m, type), 64));
-  if ((inst.op == Op::TypeInt && inst.literal(0) == 64) || needsWideBits)
-    prelude_.enable("GL_EXT_shader_explicit_arithmetic_types_int64");
-}
-
-void GlslPrinter::workgroupLayout() {
-  Ids sizes = workgroupSize(m, entryPoint_);
-  if (sizes.empty()) return;
-  for (size_t axis = 0; axis < sizes.size(); ++axis) {
-    Id size = sizes[axis];
-    if (m[size].op != Op::Constant && m[size].op != Op::SpecConstant)
-      refuse(size, "a workgroup size that is computed from specialisation constants");
-    out << (axis == 0 ? "layout(" : ", ") << "local_size_"
-        << "xyz"[axis] << " = " << std::max(1U, m[size].literal(0));
-    if (auto id = decorationValue(m, size, spv::Decoration::SpecId))
-      out << ", local_size_"
-          << "xyz"[axis] << "_id = " << *id;
-  }
-  out << ") in;\n";
-}
-
-void GlslPrinter::executionModes() {
-  workgroupLayout();
-  for (Id mode : m.children(entryPoint_)) {
-    const Mode* known = std::find_if(std::begin(kModes), std::end(kModes),
-                                     [&](const Mode& row) { return row.mode == modeKind(m, mode); });
-    if (known == std::end(kModes)) refuse(mode, fmt::format("the execution mode {}", spv::nameOf(modeKind(m, mode))));
-    prelude_.enable(known->extension);
-    if (!known->declaration.empty()) out << known->declaration << '\n';
-  }
+  paragraph();
 }
 
 std::string GlslPrinter::print() {
   findDataTypes();
   nameInterface();
   nameDeclarations();
-  for (auto [capability, extension] : kExtensions) {
-    if (contains(m.header.capabilities, capability)) prelude_.enable(extension);
+  for (auto [capability, feature] : kCapabilities) {
+    if (dialect_.isVulkan() && contains(m.header.capabilities, capability)) prelude_.require(*feature);
   }
+  if (m.debug.writesLines && dialect_.isVulkan()) prelude_.require(feature::kFileNames);
 
+  if (dialect_.isEs())
+    out << "precision " << (defaultsToMediump() ? "mediump" : "highp") << " float;\nprecision highp int;\n\n";
+  if (!dialect_.isVulkan()) constantMacros();
   executionModes();
   paragraph();
   std::vector<Id> references;
   for (Id id : declarations.list()) {
-    enableForType(id);
+    requireForDeclaration(m, id, prelude_);
     if (!isPhysicalPointer(m, id) || !types_[id].isData) continue;
     out << "layout(buffer_reference) buffer " << names.text(references.emplace_back(id)) << ";\n";
   }
@@ -250,10 +224,7 @@ std::string GlslPrinter::print() {
   for (Id id : m.functions) function(id);
 
   // Printing is what finds the extensions, so their lines are put in front afterwards.
-  std::string head = "#version 460\n";
-  for (std::string_view extension : prelude_.extensions)
-    head.append("#extension ").append(extension).append(" : require\n");
-  return out.release().insert(0, head + "\n");
+  return out.release().insert(0, prelude_.directives() + "\n");
 }
 
 }  // namespace sheen::glsl

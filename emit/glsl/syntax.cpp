@@ -1,6 +1,7 @@
 #include "emit/glsl/syntax.h"
 
 #include <bit>
+#include <cctype>
 
 #include "ir/types.h"
 
@@ -75,9 +76,10 @@ bool isReserved(std::string_view name) {
   if (name.size() < 7) return false;
   // Extensions' keywords and functions.
   for (std::string_view vendor : {"EXT", "ARB", "AMD", "KHR", "NV"}) {
-    if (name.ends_with(vendor) && name[0] >= 'a') return true;
+    if (name.ends_with(vendor) && (name[0] >= 'a' || name.find("Mesh") != std::string_view::npos)) return true;
   }
-  for (std::string_view family : {"subgroup", "imageAtomic", "memoryBarrier", "subpassLoad", "spirv_"}) {
+  for (std::string_view family :
+       {"subgroup", "imageAtomic", "memoryBarrier", "subpassLoad", "spirv_", "webgl_", "SHEEN_", "atomicCounter"}) {
     if (name.starts_with(family)) return true;
   }
   return isOpaqueTypeName(name);
@@ -113,6 +115,12 @@ constexpr Spelling kSpellings[] = {
     call(BeginInvocationInterlockEXT, "beginInvocationInterlockARB"), call(EndInvocationInterlockEXT, "endInvocationInterlockARB"),
     call(SubgroupAllKHR, "allInvocations"), call(SubgroupAnyKHR, "anyInvocation"), call(SubgroupAllEqualKHR, "allInvocationsEqual"),
     call(ConvertUToAccelerationStructureKHR, "accelerationStructureEXT"),
+
+    call(EmitVertex, "EmitVertex"), call(EndPrimitive, "EndPrimitive"),
+    call(EmitStreamVertex, "EmitStreamVertex"), call(EndStreamPrimitive, "EndStreamPrimitive"),
+    pattern(EmitMeshTasksEXT, "EmitMeshTasksEXT($0, $1, $2)"),
+    pattern(IgnoreIntersectionKHR, "ignoreIntersectionEXT"), pattern(TerminateRayKHR, "terminateRayEXT"),
+    call(IgnoreIntersectionNV, "ignoreIntersectionNV"), call(TerminateRayNV, "terminateRayNV"),
 
     call(RayQueryInitializeKHR, "rayQueryInitializeEXT"), call(RayQueryProceedKHR, "rayQueryProceedEXT"),
     call(RayQueryTerminateKHR, "rayQueryTerminateEXT"), call(RayQueryConfirmIntersectionKHR, "rayQueryConfirmIntersectionEXT"),
@@ -155,6 +163,17 @@ const Syntax& syntax() {
       .floatFromBitsForms = {"", "unpackFloat2x16(0x$u).x", "uintBitsToFloat(0x$u)", "uint64BitsToDouble(0x$ul)"},
   };
   return kSyntax;
+}
+
+bool canKeepInOpenGl(std::string_view name) {
+  static const WordSet kWords(kKeywords);
+  auto isWordCharacter = [](unsigned char c) { return c == '_' || (c < 0x80 && std::isalnum(c)); };
+  bool isNumbered = name.find_first_not_of("_0123456789") == std::string_view::npos;  // as temporaries are
+  bool isOwn =
+      name.starts_with("sheen_") || name.starts_with("SHEEN_") || name.starts_with("gl_") || name.starts_with("GL_");
+  return std::ranges::all_of(name, isWordCharacter) && !std::isdigit(static_cast<unsigned char>(name[0])) &&
+         !isNumbered && !isOwn && (name == "sampler" || !kWords.contains(name)) && !isNumericTypeName(name) &&
+         !isOpaqueTypeName(name);
 }
 
 void printNumericType(TextBuffer& out, const Module& m, Id type) {

@@ -10,6 +10,9 @@ namespace sheen::glsl {
 
 const Syntax& syntax();
 
+// Whether a global of OpenGL source can keep this name. It may hide a function, as it did there.
+bool canKeepInOpenGl(std::string_view name);
+
 // A scalar, vector or matrix.
 void printNumericType(TextBuffer& out, const Module& m, Id type);
 std::string numericTypeName(const Module& m, Id type);

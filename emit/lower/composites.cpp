@@ -56,6 +56,15 @@ Id insertByParts(Builder& b, Id whole, Id part, Words path) {
 
 }  // namespace
 
+Id withInnermost(Module& m, Id type, Id element) {
+  return isArray(m, type) ? withElement(m, type, withInnermost(m, partType(m, type), element)) : element;
+}
+
+uint32_t defaultLength(const Module& m, Id array) {
+  const Inst& length = m[m[array].op == Op::TypeArray ? m[array].operand(1) : Id{}];
+  return length.op == Op::Constant || length.op == Op::SpecConstant ? std::max(1U, length.literal(0)) : 1;
+}
+
 Id copyByParts(Builder& b, Id type, Id value) {
   if (b.m.typeOf(value) == type) return value;
   if (!isAggregate(b.m, type)) return b.convert(type, value);

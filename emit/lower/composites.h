@@ -5,6 +5,11 @@
 
 namespace sheen {
 
+// The same levels of array as `type` has, if any, around `element`.
+Id withInnermost(Module& m, Id type, Id element);
+// An array's length, going by a specialisation constant's default; 1 if it is not known.
+uint32_t defaultLength(const Module& m, Id array);
+
 // `value` as a `type` of the same shape, whose structs, strides or signedness may differ.
 Id copyByParts(Builder& b, Id type, Id value);
 Id selectByParts(Builder& b, Id select);

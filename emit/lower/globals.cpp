@@ -1,20 +1,13 @@
 #include "emit/lower/globals.h"
 
-#include "emit/lower/composites.h"
+#include "emit/lower/stage_structs.h"
 #include "ir/analysis/memory.h"
+#include "ir/builder.h"
 #include "ir/decorations.h"
-#include "ir/edit/globals.h"
-#include "ir/edit/rewrite.h"
 #include "ir/entry_point.h"
 
 namespace sheen {
 namespace {
-
-bool isBuiltInBlock(const Module& m, Id global) {
-  if (m[global].op != Op::Variable) return false;
-  Id type = storedType(m, global);
-  return isStruct(m, type) && partCount(m, type) > 0 && builtInOf(m, members(m, type)[0]);
-}
 
 // Follows a handle or address back to the chain that picks its resource.
 void markIndexOf(Builder& b, Id value) {
@@ -65,26 +58,18 @@ void storeOutputInitialisers(Module& m) {
 }
 
 void splitBuiltInBlocks(Module& m) {
-  if (std::none_of(m.globals.begin(), m.globals.end(), [&](Id global) { return isBuiltInBlock(m, global); })) return;
-  std::vector<std::pair<Id, Id>> variables;  // by member
-  auto variableFor = [&](Id block, Id index) {
-    Id member = members(m, storedType(m, block))[m[index].literal(0)];
-    for (auto [known, variable] : variables) {
-      if (known == member && storageAt(m, variable) == storageAt(m, block)) return variable;
-    }
-    Id variable = newGlobal(m, storageAt(m, block), m.typeOf(member), m[member].name);
-    m[variable].decorations = m[member].decorations;
-    if (hasDecoration(m, block, spv::Decoration::Invariant)) decorate(m, variable, spv::Decoration::Invariant);
-    return variables.emplace_back(member, variable).second;
-  };
-  rewriteModule(m, [&](Builder& b, Id id) -> Id {
-    const Inst& inst = m[id];
-    bool isAccess = inst.op == Op::Load || inst.op == Op::Store;
-    if ((!isAccess && inst.op != Op::AccessChain) || !isBuiltInBlock(m, inst.operand(0))) return {};
-    return isAccess ? accessByParts(b, id)
-                    : b.chain(variableFor(inst.operand(0), inst.operand(1)), inst.operands().subspan(2));
+  splitStageStructs(m, [&](Id variable) {
+    return builtInOf(m, members(m, innermostElement(m, storedType(m, variable)))[0]).has_value();
   });
-  removeGlobals(m, [&](Id global) { return isBuiltInBlock(m, global); });
+}
+
+Id builtInInput(Module& m, spv::BuiltIn builtIn, Id type) {
+  for (Id global : m.globals) {
+    if (builtInOf(m, global) == builtIn && storageAt(m, global) == spv::StorageClass::Input) return global;
+  }
+  Id variable = newGlobal(m, spv::StorageClass::Input, type, {});
+  decorate(m, variable, spv::Decoration::BuiltIn, uint32_t(builtIn));
+  return variable;
 }
 
 void nameConstantAggregates(Module& m) {

@@ -7,8 +7,11 @@ namespace sheen {
 // An output's initialiser becomes a store at the start of the entry point.
 void storeOutputInitialisers(Module& m);
 
-// gl_PerVertex and its like become a variable for each member that is used.
+// gl_PerVertex and its like become a variable for each member that is used, with the block's array around it.
 void splitBuiltInBlocks(Module& m);
+
+// The module's input variable for the built-in, or a new one of `type`.
+Id builtInInput(Module& m, spv::BuiltIn builtIn, Id type);
 
 // Lists among the globals each constant array or struct that an instruction uses, which gives it a declaration.
 // A local variable that only ever holds such a constant becomes the constant itself.

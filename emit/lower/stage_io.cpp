@@ -6,6 +6,7 @@
 
 #include "emit/lower/arithmetic.h"
 #include "emit/lower/globals.h"
+#include "emit/lower/stage_structs.h"
 #include "ir/analysis/memory.h"
 #include "ir/control.h"
 #include "ir/decorations.h"
@@ -27,11 +28,6 @@ constexpr uint32_t kVertexCount = 3;
 constexpr Decoration kInherited[] = {Decoration::Flat,        Decoration::NoPerspective, Decoration::Centroid,
                                      Decoration::Sample,      Decoration::Invariant,     Decoration::PerPrimitiveEXT,
                                      Decoration::PerVertexKHR};
-
-bool isStageVariable(const Module& m, Id id) {
-  return isGlobalVariable(m, id) &&
-         (storageAt(m, id) == StorageClass::Input || storageAt(m, id) == StorageClass::Output);
-}
 
 bool isLeafType(const Module& m, Id type) { return !isAggregate(m, type) && !isMatrix(m, type); }
 bool isPerVertex(const Module& m, Id variable) { return hasDecoration(m, variable, Decoration::PerVertexKHR); }
@@ -59,9 +55,9 @@ class Flattener {
  public:
   explicit Flattener(Module& module) : m(module) {}
 
-  void flatten() {
+  void flatten(const std::function<bool(Id variable)>& wanted) {
     for (Id variable : Ids(m.globals).copy()) {
-      if (!isStageVariable(m, variable) || builtInOf(m, variable)) continue;
+      if (!isStageVariable(m, variable) || builtInOf(m, variable) || !wanted(variable)) continue;
       nodeOf_[variable] = uint32_t(nodes_.size());
       nodes_.emplace_back();
       Place place{.owners = {variable}, .name = std::string(m.nameOf(variable))};
@@ -278,11 +274,15 @@ bool needsFlattening(const Module& m, Id global) {
 
 }  // namespace
 
+void flattenStageVariables(Module& m, const std::function<bool(Id variable)>& wanted) {
+  if (std::ranges::any_of(m.globals, [&](Id global) { return needsFlattening(m, global) && wanted(global); }))
+    Flattener(m).flatten(wanted);
+}
+
 StageIo flattenStageIo(Module& m) {
   storeOutputInitialisers(m);
   splitBuiltInBlocks(m);
-  if (std::count_if(m.globals.begin(), m.globals.end(), [&](Id global) { return needsFlattening(m, global); }) > 0)
-    Flattener(m).flatten();
+  flattenStageVariables(m, [](Id) { return true; });
 
   StageIo io;
   for (Id global : m.globals) {

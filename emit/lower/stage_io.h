@@ -1,6 +1,8 @@
 // Stage inputs and outputs for targets that list them in a struct.
 #pragma once
 
+#include <functional>
+
 #include "ir/builder.h"
 
 namespace sheen {
@@ -17,6 +19,8 @@ struct StageIo {
 //
 // It runs storeOutputInitialisers() and splitBuiltInBlocks() itself, and needs simplifyCalls() to have run.
 StageIo flattenStageIo(Module& m);
+// Only the flattening, and only of the variables that `wanted` picks.
+void flattenStageVariables(Module& m, const std::function<bool(Id variable)>& wanted);
 
 // Turns a stage variable into a private one without decorations. The caller then fills it in at atEntry(), or reads it
 // before each of entryReturns().

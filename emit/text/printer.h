@@ -77,6 +77,8 @@ class Printer {
   Names names;
   // All that the module uses, each after what it is made of.
   DeclarationOrder declarations;
+  // Whether #line may name a file.
+  bool linesNameFiles = true;
 
  private:
   class Parentheses;

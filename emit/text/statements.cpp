@@ -120,7 +120,7 @@ void Printer::markLine(Id statement) {
   marked_.line += uint32_t(std::ranges::count(out.view().substr(markedAt_), '\n'));
   if (position.line != marked_.line || position.file != marked_.file) {
     out << "#line " << position.line;
-    if (position.file != marked_.file) {
+    if (linesNameFiles && position.file != marked_.file) {
       // Languages disagree on escapes, so a name gets none.
       out << " \"";
       for (char c : m.strings[position.file]) out << (c == '\\' ? '/' : c == '"' || (c >= 0 && c < ' ') ? '_' : c);

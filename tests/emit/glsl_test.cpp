@@ -108,12 +108,12 @@ TEST_CASE("GLSL: a block says its packing, and its offsets only where they are u
   CHECK(mentions(glsl, "    layout(offset = 64, row_major) mat2x3 b;\n"));
 }
 
-TEST_CASE("GLSL: a layout that it cannot declare is refused by name") {
-  CHECK(mentions(compile("a.frag.hlsl", R"(struct Both { row_major float2x2 a; column_major float2x2 b; };
+TEST_CASE("GLSL: a layout that it cannot declare is read as words") {
+  std::string glsl = checked(compile("a.frag.hlsl", R"(struct Both { row_major float2x2 a; column_major float2x2 b; };
     cbuffer C { Both both; };
     float main() : SV_Target { return both.a[0][1] + both.b[0][1]; })",
-                         "glsl"),
-                 "error: 'both' holds both row-major and column-major matrices"));
+                                     "glsl"));
+  CHECK(mentions(glsl, "uintBitsToFloat(rows[0].y) + uintBitsToFloat(rows[3].x)"));
 }
 
 }  // namespace sheen::test

@@ -30,14 +30,19 @@ class DirectoryIncluder final : public glslang::TShader::Includer {
   std::list<IncludeResult> results_;
 };
 
+// glslang numbers the stages of each family in SPIR-V's order.
+EShLanguage glslangStage(spv::ExecutionModel stage) {
+  using enum spv::ExecutionModel;
+  if (stage == TaskEXT || stage == MeshEXT) return stage == TaskEXT ? EShLangTask : EShLangMesh;
+  return EShLanguage(stage <= GLCompute ? int(stage) : EShLangRayGen + int(stage) - int(RayGenerationKHR));
+}
+
 }  // namespace
 
 GlslangResult runGlslang(const std::string& source, const GlslangOptions& options) {
   [[maybe_unused]] static const bool kStarted = glslang::InitializeProcess();
   bool isHlsl = options.language == SourceLanguage::Hlsl;
-  EShLanguage stage = options.stage == spv::ExecutionModel::Vertex     ? EShLangVertex
-                      : options.stage == spv::ExecutionModel::Fragment ? EShLangFragment
-                                                                       : EShLangCompute;
+  EShLanguage stage = glslangStage(options.stage);
   auto messages = EShMessages(EShMsgSpvRules | EShMsgVulkanRules | (isHlsl ? EShMsgReadHlsl : EShMsgDefault));
 
   glslang::TShader shader(stage);

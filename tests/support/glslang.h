@@ -11,7 +11,7 @@ namespace sheen::test {
 
 struct GlslangOptions {
   SourceLanguage language = SourceLanguage::Glsl;
-  spv::ExecutionModel stage = spv::ExecutionModel::GLCompute;  // vertex, fragment or compute
+  spv::ExecutionModel stage = spv::ExecutionModel::GLCompute;
   TargetEnvironment environment;
   std::string entryPoint = "main";
   std::filesystem::path includeDirectory;

@@ -6,6 +6,7 @@
 #include "bench/peers.h"
 #include "tests/support/dxc.h"
 #include "tests/support/glslang.h"
+#include "tests/support/mesa.h"
 #include "tests/support/msl_judge.h"
 
 namespace sheen::test {
@@ -77,6 +78,8 @@ std::string judge(Target::Language language, const std::string& output, spv::Exe
   switch (language) {
     case Target::Language::Spirv: return judgeSpirv(output);
     case Target::Language::Glsl: return judgeGlsl(output, stage);
+    case Target::Language::OpenGl:
+    case Target::Language::Essl: return GlProgram({{stage, output}}).complaint;
     case Target::Language::Hlsl: return judgeHlsl(output, stage);
     case Target::Language::Msl: return judgeMsl(output);
     default: return "there is no judge for " + Target{language}.name();
