@@ -94,11 +94,12 @@ std::string emitModule(Module& m, Target target, const EmitOptions& options, Emi
     bool isEs = target.language == Language::Essl;
     return emitGlsl(m, {isEs ? Api::Es : Api::Desktop, std::max(target.version * 10, isEs ? 300U : 330U)}, context);
   }
+  if (target.language == Language::Msl) return emitMsl(m, target.version, context);
   ExecutionModel stage = stageOf(m, m.entryPoints[0]);
   if (stage != ExecutionModel::Vertex && stage != ExecutionModel::Fragment && stage != ExecutionModel::GLCompute) {
     fail("the {} stage can be written only as SPIR-V or GLSL", spv::nameOf(stage));
   }
-  return target.language == Language::Hlsl ? emitHlsl(m, target.version, context) : emitMsl(m, target.version, context);
+  return emitHlsl(m, target.version, context);
 }
 
 // Runs `work(result)`, and turns what it throws into a diagnostic.

@@ -39,6 +39,14 @@ struct GlOptions {
   bool usesRareExtensions = false;
 };
 
+struct MetalOptions {
+  enum class Platform : uint8_t { Both, MacOs, Ios };
+
+  Platform platform = Platform::Both;
+  uint32_t argumentBufferSets = 0;  // a bit for each set that is an argument buffer
+  bool hasHalfMediump = false;
+};
+
 // What the caller can choose about the output, besides its target.
 struct EmitOptions {
   bool strips = false;  // leaves out names, lines and debug information
@@ -52,6 +60,7 @@ struct EmitOptions {
   std::vector<SlotChoice> slots;
   std::vector<SlotShift> shifts;
   GlOptions gl;
+  MetalOptions metal;
 };
 
 }  // namespace sheen

@@ -13,6 +13,8 @@ struct NamedSlot {
   Slot slot;
   std::string name;                     // in the output
   std::optional<BindingPoint> sampler;  // OpenGL: the separate sampler that this texture is combined with
+  bool isSampler = false;               // it takes the descriptor's sampler
+  bool isTable = false;                 // Metal: it takes a buffer that lists the elements of the array
 };
 
 struct ResourceReport {

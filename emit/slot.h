@@ -18,6 +18,8 @@ struct BindingPoint {
 constexpr uint32_t kOwnSet = ~0U;
 constexpr BindingPoint kPushConstants{kOwnSet, 0};
 constexpr BindingPoint kHostValues{kOwnSet, 1};
+// The binding that stands for a set's argument buffer.
+constexpr uint32_t kWholeSet = ~0U;
 
 // Each is a table of one API, so one list of choices can serve several targets.
 enum class SlotClass : uint8_t {
@@ -46,6 +48,9 @@ enum class SlotClass : uint8_t {
 constexpr std::string_view kSlotClassNames[] = {"binding", "push", "b",   "t",    "s",    "u",     "buffer", "texture",
                                                 "sampler", "id",   "ubo", "ssbo", "unit", "image", "uniform"};
 constexpr std::string_view nameOf(SlotClass kind) { return kSlotClassNames[size_t(kind)]; }
+
+// Whether two variables of one binding can share its slot.
+constexpr bool hasAliases(SlotClass kind) { return kind == SlotClass::Binding || kind == SlotClass::Id; }
 
 struct Slot {
   SlotClass kind = SlotClass::Binding;

@@ -17,20 +17,23 @@ constexpr uint64_t kSlotsInSpace = uint64_t{1} << 32;
 // A space of a resource's own reads as its copy, its set plus one and its binding: 1'02'0003.
 constexpr uint32_t kSpacesForSet = 10'000;
 constexpr uint32_t kSpacesForCopy = 1'000'000;
+constexpr uint32_t kMostIds = 1 << 21;
 
 constexpr uint64_t kUnitsForSet = 16;
 constexpr uint64_t kUnitsForCopy = 32;
 
 std::string describe(const Module& m, const SlotClaim& claim) {
   if (claim.point.set == kOwnSet) return claim.point == kPushConstants ? "the push constants" : "the host values";
+  if (claim.point.binding == kWholeSet) return fmt::format("the argument buffer of set {}", claim.point.set);
   std::string point = fmt::format("set {}, binding {}", claim.point.set, claim.point.binding);
   return m[claim.variable].name ? fmt::format("'{}' ({})", m.nameOf(claim.variable), point) : point;
 }
 
-void shiftBinding(const Module& m, SlotClaim& claim, uint32_t binding) {
+void takeUnlessChosen(const Module& m, SlotClaim& claim, uint64_t usual) {
   if (claim.isChosen) return;
-  claim.slot.index = binding + claim.shift;
-  if (claim.slot.index < binding) failAt(m, claim.variable, "the shift leaves no slot for {}", describe(m, claim));
+  if (usual + claim.shift >= kSlotsInSpace)
+    failAt(m, claim.variable, "there is no slot as high as that of {}", describe(m, claim));
+  claim.slot.index = uint32_t(usual + claim.shift);
 }
 
 // Drops the unused ones among those that `isInTheWay` picks, and says whether there were any.
@@ -39,10 +42,15 @@ bool dropUnused(Module& m, Claims& claims, Predicate isInTheWay) {
   IdMap<bool> isUsed = findUsedGlobals(m);
   IdMap<bool> isDropped;
   size_t count = std::erase_if(claims, [&](const SlotClaim& claim) {
-    return isDropped[claim.variable] = !isUsed.get(claim.variable) && isInTheWay(claim);
+    return isDropped[claim.variable] = !isUsed.get(claim.variable) && claim.point != kHostValues &&
+                                       claim.point.binding != kWholeSet && isInTheWay(claim);
   });
   removeGlobals(m, [&](Id global) { return isDropped.get(global); });
   return count > 0;
+}
+
+bool areAliases(const SlotClaim& a, const SlotClaim& b) {
+  return hasAliases(a.slot.kind) && a.point == b.point && a.slot.index == b.slot.index && a.isTable == b.isTable;
 }
 
 // Sorts the claims by slot, and gives `visit` each that starts inside an earlier one, with that one.
@@ -58,7 +66,7 @@ void forEachOverlap(Claims& claims, Visit visit) {
   for (const SlotClaim* widest = nullptr; const SlotClaim& claim : claims) {
     bool isInTable =
         widest != nullptr && widest->slot.kind == claim.slot.kind && widest->slot.space == claim.slot.space;
-    if (isInTable && claim.slot.index < endOf(widest->slot)) visit(*widest, claim);
+    if (isInTable && claim.slot.index < endOf(widest->slot) && !areAliases(*widest, claim)) visit(*widest, claim);
     if (!isInTable || endOf(claim.slot) > endOf(widest->slot)) widest = &claim;
   }
 }
@@ -114,6 +122,7 @@ class Occupancy {
 };
 
 uint32_t usualSlot(const SlotClaim& claim, SlotRange range) {
+  if (claim.point.binding == kWholeSet) return claim.point.set;
   return claim.point.set == kOwnSet ? range.end - 1 - claim.point.binding : claim.point.binding;
 }
 
@@ -164,16 +173,14 @@ void SlotTable::placeDescriptors(Module& m) {
   Claims claims = claim(m, requests);
   for (SlotClaim& claim : claims) {
     if (claim.slot.kind != SlotClass::Binding) continue;
-    shiftBinding(m, claim, claim.point.binding);
+    takeUnlessChosen(m, claim, claim.point.binding);
     claim.slot.space = claim.chosenSpace.value_or(claim.point.set);
     claim.isMoved = BindingPoint{claim.slot.space, claim.slot.index} != claim.point;
     if (!claim.isMoved) continue;
     decorate(m, claim.variable, spv::Decoration::DescriptorSet, claim.slot.space);
     decorate(m, claim.variable, spv::Decoration::Binding, claim.slot.index);
   }
-  forEachOverlap(claims, [&](const SlotClaim& first, const SlotClaim& second) {
-    if (first.point != second.point) refuseOverlap(m, first, second);
-  });
+  forEachOverlap(claims, [&](const SlotClaim& first, const SlotClaim& second) { refuseOverlap(m, first, second); });
   settle(claims);
 }
 
@@ -181,7 +188,7 @@ std::vector<PlacedResource> SlotTable::placeInSpaces(Module& m, List<SlotRequest
   Claims claims = claim(m, requests);
   for (SlotClaim& claim : claims) {
     auto [set, binding] = claim.point;
-    shiftBinding(m, claim, binding);
+    takeUnlessChosen(m, claim, binding);
     claim.slot.space = claim.chosenSpace.value_or(set == kOwnSet ? kOwnSpace : set);
     if (!claim.isChosen && (claim.slot.count != 1 || claim.copy != 0))
       claim.slot.space = claim.copy * kSpacesForCopy + (set + 1) * kSpacesForSet + binding;
@@ -202,7 +209,7 @@ std::vector<PlacedResource> SlotTable::placeInUnits(Module& m, List<SlotRequest>
       unit += claim.copy * kUnitsForCopy;
     if (!claim.isChosen && unit + claim.shift + claim.slot.count > INT32_MAX)
       failAt(m, claim.variable, "OpenGL has no unit for {}; give it one with --slot", describe(m, claim));
-    shiftBinding(m, claim, uint32_t(unit));
+    takeUnlessChosen(m, claim, unit);
     claim.isMoved = claim.isChosen || claim.slot.index != binding;
   }
   separate(m, claims, [&](const SlotClaim& first, const SlotClaim& second) {
@@ -223,6 +230,24 @@ std::vector<PlacedResource> SlotTable::placeInTables(Module& m, List<SlotRequest
     if (const SlotClaim* homeless = fillTable(claims, range, floor)) refuseForRoom(m, *homeless, range);
   }
   std::ranges::sort(claims, {}, [](const SlotClaim& claim) { return std::pair(claim.slot.kind, claim.slot.index); });
+  return settle(claims);
+}
+
+std::vector<PlacedResource> SlotTable::placeInArgumentBuffers(Module& m, List<SlotRequest> requests,
+                                                              List<PlacedResource> buffers) {
+  Claims claims = claim(m, requests);
+  for (SlotClaim& claim : claims) {
+    takeUnlessChosen(m, claim, uint64_t{2} * claim.point.binding + (isSampler(m, claim.variable) ? 1 : 0));
+    claim.isTable = isArray(m, storedType(m, claim.variable)) && (!claim.isChosen || claim.slot.count == 0);
+    if (claim.isTable) claim.slot.count = 1;
+    if (uint64_t(claim.slot.index) + claim.slot.count > kMostIds)
+      failAt(m, claim.variable, "{} would need an id of over {} in its argument buffer", describe(m, claim), kMostIds);
+    claim.slot.space =
+        std::ranges::find(buffers, BindingPoint{claim.point.set, kWholeSet}, [&](const PlacedResource& buffer) {
+          return bindingPointOf(m, buffer.variable);
+        })->slot.index;
+  }
+  separate(m, claims);
   return settle(claims);
 }
 

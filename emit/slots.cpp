@@ -33,7 +33,9 @@ void takeSourceRegister(const Module& m, SlotClaim& claim) {
 // Metal and OpenGL have small tables, and one for each class, so they have no use for the gaps that Vulkan needs.
 void countByRegister(const Module& m, SlotClaim& claim) {
   std::optional<SourceRegister> given = sourceRegisterOf(m, claim.variable);
-  if (!given || claim.slot.kind < SlotClass::B || claim.point.binding != given->binding()) return;
+  if (!given || claim.slot.kind < SlotClass::B || claim.slot.kind == SlotClass::Id ||
+      claim.point.binding != given->binding())
+    return;
   claim.point.binding =
       claim.slot.kind == SlotClass::StorageBlock ? given->index * 2 + (given->kind == 't' ? 1 : 0) : given->index;
 }
@@ -61,6 +63,10 @@ uint32_t elementCount(const Module& m, Id resource) {
     if (count > UINT32_MAX) return 0;
   }
   return uint32_t(count);
+}
+
+bool isSampler(const Module& m, Id resource) {
+  return m[resource].op == Op::Variable && m[innermostElement(m, storedType(m, resource))].op == Op::TypeSampler;
 }
 
 SlotTable::SlotTable(const Module& m, const EmitOptions& options, EmitReport* report)
@@ -107,18 +113,23 @@ void SlotTable::choose(const Module& m, std::span<SlotClaim> claims, const SlotC
                                                   m.strings[resources_[claim.resource].blockName] == choice.name);
   };
   const SlotClaim* misfit = nullptr;
-  bool isTaken = false;
+  const SlotClaim* first = nullptr;
   for (SlotClaim& claim : claims) {
     if (!isMeant(claim)) continue;
     if (claim.slot.kind != choice.kind) {
       misfit = &claim;
-    } else if (!std::exchange(isTaken, true) || choice.kind == SlotClass::Binding) {  // only Vulkan has aliases
-      claim.isChosen = true;
-      claim.slot.index = choice.index;
-      claim.chosenSpace = choice.space;
+      continue;
     }
+    if (first == nullptr) first = &claim;
+    // In Metal, both halves of a combined sampler can be in one class, and the sampler then follows the texture.
+    bool follows =
+        apiOf(choice.kind) == SlotClass::Buffer && isSampler(m, claim.variable) && !isSampler(m, first->variable);
+    if (&claim != first && !hasAliases(choice.kind) && !(follows && claim.resource == first->resource)) continue;
+    claim.isChosen = true;
+    claim.slot.index = choice.index + (follows ? std::max(1U, first->slot.count) : 0);
+    claim.chosenSpace = choice.space;
   }
-  if (misfit == nullptr || isTaken) return;
+  if (misfit == nullptr || first != nullptr) return;
   failAt(m, misfit->variable, "'{}' cannot have the slot {}{}: its class here is {}", m.nameOf(misfit->variable),
          nameOf(choice.kind), choice.index, nameOf(misfit->slot.kind));
 }
@@ -126,11 +137,12 @@ void SlotTable::choose(const Module& m, std::span<SlotClaim> claims, const SlotC
 // In order of class, set and binding.
 std::vector<SlotClaim> SlotTable::claim(const Module& m, List<SlotRequest> requests) const {
   std::vector<SlotClaim> claims(requests.size());
-  for (size_t i = 0; const auto& [variable, kind, count, texture, sampler] : requests) {
+  for (size_t i = 0; const auto& [variable, kind, count, isTable, texture, sampler] : requests) {
     SlotClaim& claim = claims[i++];
     claim.variable = variable;
     claim.origin = texture ? texture : variable;
     claim.sampler = sampler;
+    claim.isTable = isTable;
     claim.slot = {.kind = kind, .count = count};
     claim.point = bindingPointOf(m, variable);
     claim.shift = shiftOf(kind, claim.point.set);
@@ -161,7 +173,8 @@ void SlotTable::report(const Module& m, const std::function<std::string(Id)>& na
   for (Id global : m.globals) isDeclared[global] = true;
   for (const SlotClaim& claim : placed_) {
     if (!isDeclared.get(claim.variable)) continue;
-    NamedSlot slot{claim.slot, nameInOutput(claim.variable), claim.sampler};
+    NamedSlot slot{claim.slot, nameInOutput(claim.variable), claim.sampler, isSampler(m, claim.variable),
+                   claim.isTable};
     if (claim.point == kHostValues) {
       report_->hostValuesSlot = std::move(slot);
     } else if (claim.resource < resources_.size()) {

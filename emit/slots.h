@@ -15,10 +15,13 @@ BindingPoint bindingPointOf(const Module& m, Id resource);
 // The elements of an array of resources, as for Slot::count.
 uint32_t elementCount(const Module& m, Id resource);
 
+bool isSampler(const Module& m, Id resource);
+
 struct SlotRequest {
   Id variable;  // a resource of the input, or a duplicate of one that comes after it
   SlotClass kind = SlotClass::Binding;
   uint32_t count = 1;
+  bool isTable = false;  // see NamedSlot
   // For a texture and sampler that OpenGL combines.
   Id texture;
   std::optional<BindingPoint> sampler;
@@ -35,6 +38,7 @@ struct PlacedResource {
   Id variable;
   Slot slot;
   bool isMoved = false;  // its set and binding do not tell where it is
+  bool isTable = false;
 };
 
 // A request, with all that the rules go by.
@@ -69,6 +73,11 @@ class SlotTable {
   // OpenGL, whose stages share their units: 16 for each set, of which push constants take the last of set 0. A texture
   // that is sampled in several ways has a unit for each, 32 apart. OpenGL source keeps its own bindings.
   std::vector<PlacedResource> placeInUnits(Module& m, List<SlotRequest> requests);
+
+  // Metal's argument buffers, which stages share: binding n has the id 2n, and its sampler 2n + 1. An array is a table
+  // unless its id is chosen. `buffers` has the slot of each set.
+  std::vector<PlacedResource> placeInArgumentBuffers(Module& m, List<SlotRequest> requests,
+                                                     List<PlacedResource> buffers);
 
   // Reports all that was placed and is still in the module.
   void report(const Module& m, const std::function<std::string(Id)>& nameInOutput) const;

@@ -48,6 +48,8 @@ void addChoices(const std::string& text, std::vector<SlotChoice>& choices) {
   SlotChoice choice;
   if (resource == "push-constants" || resource == "host-values") {
     choice.point = resource == "push-constants" ? kPushConstants : kHostValues;
+  } else if (auto whole = resource.starts_with("set-") ? parseNumber(resource.substr(4)) : std::nullopt) {
+    choice.point = {*whole, kWholeSet};
   } else if (auto setNumber = parseNumber(set), number = parseNumber(binding.value_or("")); setNumber && number) {
     choice.point = {*setNumber, *number};
   } else {
@@ -74,6 +76,19 @@ void addShift(const std::string& text, std::vector<SlotShift>& shifts) {
   if (!kind || !amount || (second && !set))
     throw UsageError("--shift takes CLASS=N or SET.CLASS=N, such as t=16 or 1.buffer=8, not '" + text + "'");
   shifts.push_back({*kind, *amount, set});
+}
+
+uint32_t parseSets(const std::string& text) {
+  if (text == "all") return ~0U;
+  uint32_t sets = 0;
+  for (std::optional<std::string_view> rest = text; rest;) {
+    auto [first, others] = split(*rest, ',');
+    std::optional<uint32_t> set = parseNumber(first);
+    if (!set || *set >= 32) throw UsageError("--argument-buffers takes all, or sets from 0 to 31, not '" + text + "'");
+    sets |= 1U << *set;
+    rest = others;
+  }
+  return sets;
 }
 
 // `words` name the enum's values in order.
@@ -115,6 +130,14 @@ void addControls(CLI::App& app, EmitOptions& options) {
   app.add_flag("--rare-extensions", options.gl.usesRareExtensions, "OpenGL: use extensions that many drivers lack");
   addListOption(app, "--slot", options.slots, addChoices, "RESOURCE=SLOT,...", "Place a resource, as in albedo=t3,s0");
   addListOption(app, "--shift", options.shifts, addShift, "[SET.]CLASS=N", "Add to the default slots of a class");
+
+  MetalOptions& metal = options.metal;
+  addWordOption(app, "--platform", metal.platform, {"both", "macos", "ios"}, "MSL: where the output must compile");
+  app.add_option_function<std::string>(
+         "--argument-buffers", [&metal](const std::string& sets) { metal.argumentBufferSets = parseSets(sets); },
+         "MSL: make these sets argument buffers")
+      ->type_name("all|SET,...");
+  app.add_flag("--half-mediump", metal.hasHalfMediump, "MSL: compute mediump floats as half");
 }
 
 }  // namespace sheen::cli

@@ -24,7 +24,7 @@ IdMap<Register> assignRegisters(Module& m, SlotTable& slots) {
       requests.push_back({global, classOf(m, global), elementCount(m, global)});
   }
   IdMap<Register> registers;
-  for (const auto& [variable, slot, isMoved] : slots.placeInSpaces(m, requests))
+  for (const auto& [variable, slot, isMoved, isTable] : slots.placeInSpaces(m, requests))
     registers[variable] = {nameOf(slot.kind)[0], slot.index, slot.space, isMoved};
   return registers;
 }

@@ -296,8 +296,8 @@ StageIo flattenStageIo(Module& m) {
   return io;
 }
 
-void makePrivate(Module& m, Id variable) {
-  auto retype = [&](Id address) { m[address].type = pointerType(m, StorageClass::Private, storedType(m, address)); };
+void changeStorage(Module& m, Id variable, StorageClass storage) {
+  auto retype = [&](Id address) { m[address].type = pointerType(m, storage, storedType(m, address)); };
   retype(variable);
   m[variable].decorations = {};
   if (isScalar(m, storedType(m, variable))) return;

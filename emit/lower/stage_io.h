@@ -22,9 +22,11 @@ StageIo flattenStageIo(Module& m);
 // Only the flattening, and only of the variables that `wanted` picks.
 void flattenStageVariables(Module& m, const std::function<bool(Id variable)>& wanted);
 
+// Drops the variable's decorations too.
+void changeStorage(Module& m, Id variable, spv::StorageClass storage);
 // Turns a stage variable into a private one without decorations. The caller then fills it in at atEntry(), or reads it
 // before each of entryReturns().
-void makePrivate(Module& m, Id variable);
+inline void makePrivate(Module& m, Id variable) { changeStorage(m, variable, spv::StorageClass::Private); }
 Builder atEntry(Module& m);
 std::vector<Id> entryReturns(const Module& m);
 

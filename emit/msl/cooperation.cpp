@@ -1,6 +1,5 @@
-// Atomics, barriers and subgroup operations.
+// Atomics and barriers.
 #include "emit/lower/barriers.h"
-#include "emit/lower/expansions.h"
 #include "emit/lower/stage_io.h"
 #include "emit/msl/buffers.h"
 #include "emit/msl/images.h"
@@ -16,11 +15,6 @@ namespace {
 using enum Op;
 using spv::Scope;
 
-struct NamedOp {
-  Op op;
-  std::string_view name;
-};
-
 // clang-format off
 constexpr NamedOp kAtomics[] = {
     {AtomicLoad, "load"}, {AtomicStore, "store"}, {AtomicExchange, "exchange"},
@@ -31,23 +25,6 @@ constexpr NamedOp kAtomics[] = {
     {AtomicCompareExchange, "compare_exchange"},
 };
 
-constexpr NamedOp kExchanges[] = {
-    {GroupNonUniformAll, "simd_all"}, {GroupNonUniformAny, "simd_any"},
-    {GroupNonUniformBroadcast, "simd_broadcast"}, {GroupNonUniformBroadcastFirst, "simd_broadcast_first"},
-    {GroupNonUniformShuffle, "simd_shuffle"}, {GroupNonUniformShuffleXor, "simd_shuffle_xor"},
-    {GroupNonUniformShuffleUp, "simd_shuffle_up"}, {GroupNonUniformShuffleDown, "simd_shuffle_down"},
-    {GroupNonUniformQuadBroadcast, "quad_broadcast"}, {GroupNonUniformQuadSwap, "quad_shuffle_xor"},
-};
-
-constexpr NamedOp kReductions[] = {
-    {GroupNonUniformIAdd, "sum"}, {GroupNonUniformFAdd, "sum"},
-    {GroupNonUniformIMul, "product"}, {GroupNonUniformFMul, "product"},
-    {GroupNonUniformSMin, "min"}, {GroupNonUniformUMin, "min"}, {GroupNonUniformFMin, "min"},
-    {GroupNonUniformSMax, "max"}, {GroupNonUniformUMax, "max"}, {GroupNonUniformFMax, "max"},
-    {GroupNonUniformBitwiseAnd, "and"}, {GroupNonUniformLogicalAnd, "and"},
-    {GroupNonUniformBitwiseOr, "or"}, {GroupNonUniformLogicalOr, "or"},
-    {GroupNonUniformBitwiseXor, "xor"}, {GroupNonUniformLogicalXor, "xor"},
-};
 // clang-format on
 
 // Metal's compare-exchange is weak: it may fail although the values were equal.
@@ -67,12 +44,6 @@ T sheen_compare_exchange_texel(Texture image, T value, T comparand, Texel... tex
     return seen.x;
 }
 )";
-
-std::string_view nameIn(List<NamedOp> functions, const Module& m, Id id) {
-  auto row = std::ranges::find(functions, m[id].op, &NamedOp::op);
-  if (row == functions.end()) failAt(m, id, "Op{} cannot be written in MSL", spv::nameOf(m[id].op));
-  return row->name;
-}
 
 // What is stored or combined, then any comparand.
 std::vector<Id> atomicValues(Builder& b, const Inst& inst, Id type) {
@@ -135,45 +106,6 @@ void absorbFences(Module& m, Id barrier, Step step) {
   }
 }
 
-// SIMD-group functions take neither bool nor 64 bits.
-Id acrossLanes(Builder& b, Id id, std::string_view function, Id value, Id lane = {}) {
-  Module& m = b.m;
-  Id type = m.typeOf(value);
-  if (bitWidth(m, type) == 64) {
-    if (m[id].literalCount() > 0) failAt(m, id, "subgroup arithmetic on 64 bits cannot be written in MSL");
-    return b.generate(type, [&](uint32_t i) {
-      Id words = b.bitcast(vectorType(m, uintType(m), 2), b.extract(value, i));
-      return b.bitcast(scalarOf(m, type), acrossLanes(b, id, function, words, lane));
-    });
-  }
-  Id sent = isBool(m, type) ? withScalar(m, type, uintType(m)) : type;
-  Signedness sign = traits(m[id].op).signedness;
-  if (sign != Signedness::Either) sent = withSignedness(m, type, sign == Signedness::Signed);
-  std::vector<Id> operands{b.convert(sent, value)};
-  if (lane) operands.push_back(b.convert(integerType(m, 16, false), lane));
-  return b.convert(type, b.intrinsic(fmt::format("{}($*)", function), sent, operands, m[id].op));
-}
-
-Id lowerReduction(Builder& b, Id id) {
-  Module& m = b.m;
-  const Inst& inst = m[id];
-  std::string_view name = nameIn(kReductions, m, id);
-  auto reduce = [&](std::string_view prefix) {
-    return acrossLanes(b, id, fmt::format("{}{}", prefix, name), inst.operand(1));
-  };
-  auto kind = spv::GroupOperation(inst.literal(0));
-  if (kind == spv::GroupOperation::Reduce) return reduce("simd_");
-  if (kind == spv::GroupOperation::ClusteredReduce) {
-    if (isNumber(m, inst.operand(2), 1)) return inst.operand(1);
-    if (isNumber(m, inst.operand(2), 4)) return reduce("quad_");
-    failAt(m, id, "a subgroup cluster of another size than 1 or 4 cannot be written in MSL");
-  }
-  bool isInclusive = kind == spv::GroupOperation::InclusiveScan;
-  if ((!isInclusive && kind != spv::GroupOperation::ExclusiveScan) || (name != "sum" && name != "product"))
-    failAt(m, id, "a subgroup scan that is no sum or product cannot be written in MSL");
-  return reduce(isInclusive ? "simd_prefix_inclusive_" : "simd_prefix_exclusive_");
-}
-
 }  // namespace
 
 Id lowerAtomic(Builder& b, Id id, Prelude& prelude) {
@@ -217,10 +149,12 @@ void storeWorkgroupInitialisers(Module& m) {
 
 Id lowerBarrier(Builder& b, Id id, Prelude& prelude) {
   Barrier barrier = decodeBarrier(b.m, id);
-  bool hasWorkgroups = stageOf(b.m, b.m.entryPoints[0]) == spv::ExecutionModel::GLCompute;
+  bool hasWorkgroups = !workgroupSize(b.m, b.m.entryPoints[0]).empty();
+  bool writesPayload = stageOf(b.m, b.m.entryPoints[0]) == spv::ExecutionModel::TaskEXT;
   std::string flags;
   for (auto [isSet, name] : {std::pair(barrier.buffers, "device"),
                              {barrier.shared && hasWorkgroups, "threadgroup"},
+                             {barrier.shared && writesPayload, "object_data"},
                              {barrier.images, "texture"}}) {
     if (isSet) flags += fmt::format("{}mem_flags::mem_{}", flags.empty() ? "" : " | ", name);
   }
@@ -238,41 +172,6 @@ Id lowerBarrier(Builder& b, Id id, Prelude& prelude) {
                 ControlBarrier);
   }
   return erased(b.m, id);
-}
-
-Id lowerSubgroupOperation(Builder& b, Id id, Stage& stage, Prelude& prelude) {
-  Module& m = b.m;
-  const Inst& inst = m[id];
-  prelude.require(23, "a subgroup operation");
-  if (inst.op == GroupNonUniformElect) return b.intrinsic("simd_is_first()", inst.type, {}, inst.op);
-  Id value = inst.operand(1);
-  switch (inst.op) {
-    case GroupNonUniformAll:
-    case GroupNonUniformAny:
-      return b.intrinsic(fmt::format("{}($0)", nameIn(kExchanges, m, id)), inst.type, {value}, inst.op);
-    case GroupNonUniformAllEqual: {
-      Op equal = isBool(m, m.typeOf(value)) ? LogicalEqual : isFloat(m, m.typeOf(value)) ? FOrdEqual : IEqual;
-      Id same = b.compare(equal, value, acrossLanes(b, id, "simd_broadcast_first", value));
-      return b.intrinsic(isVector(m, m.typeOf(same)) ? "simd_all(all($0))" : "simd_all($0)", inst.type, {same},
-                         inst.op);
-    }
-    case GroupNonUniformBallot:
-      return b.intrinsic("uint4(as_type<uint2>(ulong(simd_vote::vote_t(simd_ballot($0)))), 0u, 0u)", inst.type, {value},
-                         inst.op);
-    case GroupNonUniformInverseBallot:
-    case GroupNonUniformBallotBitExtract:
-    case GroupNonUniformBallotBitCount:
-    case GroupNonUniformBallotFindLSB:
-    case GroupNonUniformBallotFindMSB: {
-      Id lane = stage.builtIn(b, spv::BuiltIn::SubgroupLocalInvocationId);
-      return expandBallotQuery(b, id, lane, stage.builtIn(b, spv::BuiltIn::SubgroupSize));
-    }
-    default: break;
-  }
-  if (inst.literalCount() > 0) return lowerReduction(b, id);
-  Id lane = inst.operandCount() > 2 ? inst.operand(2) : Id{};
-  if (inst.op == GroupNonUniformQuadSwap) lane = b.apply(IAdd, {lane, numberConstant(m, m.typeOf(lane), 1)});
-  return acrossLanes(b, id, nameIn(kExchanges, m, id), value, lane);
 }
 
 }  // namespace sheen::msl

@@ -10,13 +10,17 @@ namespace sheen::msl {
 namespace {
 
 using spv::ExecutionMode;
+using spv::ExecutionModel;
 using spv::StorageClass;
 
-bool hasInterlock(const Module& m, Id entryPoint) {
-  return std::ranges::any_of(
-      std::array{ExecutionMode::PixelInterlockOrderedEXT, ExecutionMode::PixelInterlockUnorderedEXT,
-                 ExecutionMode::SampleInterlockOrderedEXT, ExecutionMode::SampleInterlockUnorderedEXT},
-      [&](ExecutionMode mode) { return hasMode(m, entryPoint, mode); });
+std::string_view qualifierOf(ExecutionModel stage) {
+  switch (stage) {
+    case ExecutionModel::Vertex: return "vertex";
+    case ExecutionModel::Fragment: return "fragment";
+    case ExecutionModel::TaskEXT: return "[[object]]";
+    case ExecutionModel::MeshEXT: return "[[mesh]]";
+    default: return "kernel";
+  }
 }
 
 }  // namespace
@@ -27,13 +31,6 @@ void MslPrinter::nameFields(const Stage::Block& block, std::string_view name) {
   for (const Stage::Field& field : block.fields)
     names.fix(field.variable, std::string(name) + '.' + names.text(field.variable));
   names.beginScope();
-}
-
-void MslPrinter::nameBufferElements() {
-  for (const PlacedResource& placed : interface_.slots) {
-    for (uint32_t i = 0; isBufferArray(placed.variable) && i < placed.slot.count; ++i)
-      elementNames_.emplace_back(placed.variable, names.fresh(names.text(placed.variable) + '_' + std::to_string(i)));
-  }
 }
 
 void MslPrinter::stageStruct(const Stage::Block& block) {
@@ -57,39 +54,25 @@ void MslPrinter::stageStruct(const Stage::Block& block) {
   closeBrace(";\n");
 }
 
-bool MslPrinter::isBufferArray(Id variable) const {
-  return isBuffer(m, variable) && m[storedType(m, variable)].op == Op::TypeArray;
-}
-
-void MslPrinter::bufferType(Id variable, char indirection) {
-  StorageClass storage = storageAt(m, variable);
-  if (storage == StorageClass::StorageBuffer && hasDecoration(m, variable, spv::Decoration::NonWritable))
-    out << "const ";
-  out << addressSpace(storage) << ' ';
-  typeName(innermostElement(m, storedType(m, variable)));
-  out << indirection;
-}
-
 // Also takes a global that is passed down.
 void MslPrinter::parameter(Id parameter) {
   Id type = m.typeOf(parameter);
   if (!isLogicalPointer(m, type)) return declarator(type, parameter);
   Id stored = pointee(m, type);
   StorageClass storage = storageOf(m, type);
+  if (isArray(m, stored) && isResource(m, parameter)) return resourceArray(parameter);
   if (storage == StorageClass::UniformConstant || (storage == StorageClass::Input && !isStruct(m, stored)))
     return declarator(stored, parameter);
 
-  if (isBufferArray(parameter)) {
-    out << "array<";
-    bufferType(parameter, '*');
-    out << ", " << partCount(m, stored) << '>';
-  } else if (isBuffer(m, parameter)) {
-    bufferType(parameter, isArray(m, stored) ? '*' : '&');
+  if (isBuffer(m, parameter)) {
+    bufferType(parameter, '&');
   } else if (isPointer(m, stored)) {
     typeName(stored);
     out << ' ' << addressSpace(storage) << '&';
   } else {
-    out << addressSpace(storage) << ' ';
+    bool isReceived =
+        storage == StorageClass::TaskPayloadWorkgroupEXT && stageOf(m, entryPoint_) == ExecutionModel::MeshEXT;
+    out << (isReceived ? "const " : "") << addressSpace(storage) << ' ';
     typeName(stored);
     out << '&';
   }
@@ -114,57 +97,60 @@ void MslPrinter::functionHead(Id function) {
 
 void MslPrinter::nextEntryParameter() { out << (out.view().ends_with('(') ? "\n    " : ",\n    "); }
 
-void MslPrinter::resourceParameters(const PlacedResource& placed) {
-  bool isOrdered = hasInterlock(m, entryPoint_) && (storageAt(m, placed.variable) == StorageClass::StorageBuffer ||
-                                                    interface_.textures.isWritten(placed.variable));
-  auto attributes = [&](uint32_t index) {
-    out << " [[" << nameOf(placed.slot.kind) << '(' << index << (isOrdered ? "), raster_order_group(0)]]" : ")]]");
-  };
-  if (!isBufferArray(placed.variable)) {
+void MslPrinter::meshParameters() {
+  for (Id payload; Id variable : interface_.globals.of(entryFunction_)) {
+    if (storageAt(m, variable) != StorageClass::TaskPayloadWorkgroupEXT) continue;
+    if (std::exchange(payload, variable)) refuse(variable, "a second task payload");
     nextEntryParameter();
-    parameter(placed.variable);
-    return attributes(placed.slot.index);
+    parameter(variable);
+    out << " [[payload]]";
   }
-  for (uint32_t index = placed.slot.index; auto [variable, element] : elementNames_) {
-    if (variable != placed.variable) continue;
-    nextEntryParameter();
-    bufferType(variable, '*');
-    out << ' ' << element;
-    attributes(index++);
+  nextEntryParameter();
+  if (stageOf(m, entryPoint_) == ExecutionModel::TaskEXT) {
+    out << "mesh_grid_properties sheen_grid";
+    return;
   }
+  out << "mesh<" << names.text(storedType(m, stage_.out.variable)) << ", "
+      << (stage_.primitive.fields.empty() ? "void" : names.text(storedType(m, stage_.primitive.variable)));
+  for (ExecutionMode limit : {ExecutionMode::OutputVertices, ExecutionMode::OutputPrimitivesEXT}) {
+    const Inst& mode = m[findMode(m, entryPoint_, limit)];
+    if (mode.literalCount() < 2) fail("a mesh shader needs the execution mode {}", spv::nameOf(limit));
+    if (limit == ExecutionMode::OutputVertices && mode.literal(1) > 256)
+      refuse(entryPoint_, "a mesh of over 256 vertices");
+    out << ", " << mode.literal(1);
+  }
+  out << ", topology::"
+      << (hasMode(m, entryPoint_, ExecutionMode::OutputPoints)     ? "point"
+          : hasMode(m, entryPoint_, ExecutionMode::OutputLinesEXT) ? "line"
+                                                                   : "triangle")
+      << "> sheen_mesh";
 }
 
 void MslPrinter::entryHead() {
-  spv::ExecutionModel model = stageOf(m, entryPoint_);
+  ExecutionModel model = stageOf(m, entryPoint_);
   if (hasMode(m, entryPoint_, ExecutionMode::EarlyFragmentTests)) out << "[[early_fragment_tests]] ";
-  out << (model == spv::ExecutionModel::Vertex     ? "vertex "
-          : model == spv::ExecutionModel::Fragment ? "fragment "
-                                                   : "kernel ");
+  out << qualifierOf(model) << ' ';
   declarator(m.typeOf(entryFunction_), entryFunction_);
   out << '(';
   if (!stage_.in.fields.empty()) {
     nextEntryParameter();
     out << interface_.entryPointName << "_in in [[stage_in]]";
   }
-  for (const PlacedResource& placed : interface_.slots) resourceParameters(placed);
+  resourceParameters();
   for (const auto& [variable, attributes] : stage_.parameters) {
     nextEntryParameter();
     parameter(variable);
     out << " [[" << attributes << "]]";
   }
+  if (model == ExecutionModel::MeshEXT || model == ExecutionModel::TaskEXT) meshParameters();
   out << ')';
 }
 
 void MslPrinter::localGlobal(Id variable) {
   Id type = storedType(m, variable);
   StorageClass storage = storageAt(m, variable);
-  if (isBufferArray(variable)) {
-    line();
-    parameter(variable);
-    for (std::string_view separator = " = {"; auto [owner, element] : elementNames_) {
-      if (owner == variable) out << std::exchange(separator, ", ") << element;
-    }
-    out << "};\n";
+  if (isResource(m, variable)) {
+    fetchResource(variable);
   } else if (storage == StorageClass::Workgroup) {
     line() << (isPointer(m, type) ? "" : "threadgroup ");
     typeName(type);
@@ -184,11 +170,12 @@ void MslPrinter::prologue(Id function) {
   if (function != entryFunction_) return;
   for (const PlacedResource& placed : interface_.slots) {
     const Inst& type = m[storedType(m, placed.variable)];
-    if (type.op != Op::TypeArray || m[type.operand(1)].op != Op::SpecConstant) continue;
+    if (placed.isTable || type.op != Op::TypeArray || m[type.operand(1)].op != Op::SpecConstant) continue;
     line() << "static_assert(" << names.text(type.operand(1)) << " <= " << placed.slot.count << ", \""
            << names.text(placed.variable) << " has no more slots than this\");\n";
   }
   if (!stage_.out.fields.empty()) line() << interface_.entryPointName << "_out out = {};\n";
+  if (!stage_.primitive.fields.empty()) line() << interface_.entryPointName << "_primitive primitive = {};\n";
   for (Id variable : interface_.globals.of(function)) localGlobal(variable);
 }
 

@@ -50,6 +50,7 @@ class ImageLowering {
     if (handle.op == Op::SampledImage) sampler_ = handle.operand(1);
     resource_ = resourceOf(m, texture_);
     image_ = imageType(m, m.typeOf(texture_));
+    isRaised_ = image_.dim == Dim::Dim1D && textures.isDepth(resource_);
   }
 
   Id lower() {
@@ -67,7 +68,11 @@ class ImageLowering {
  private:
   [[noreturn]] void refuse(std::string_view feature) const { failAt(m, id_, "{} cannot be written in MSL", feature); }
   // Metal's 1D textures have one level, so whatever chooses a level says nothing there.
-  bool hasLevels() const { return image_.dim != Dim::Dim1D && image_.dim != Dim::Buffer && !image_.multisampled; }
+  bool hasLevels() const {
+    return (image_.dim != Dim::Dim1D || isRaised_) && image_.dim != Dim::Buffer && !image_.multisampled;
+  }
+
+  Id raise(Id x, double y = 0) { return isRaised_ ? b.concatenate({x, numberConstant(m, m.typeOf(x), y)}) : x; }
 
   Id texelType(uint32_t count) {
     return vectorType(m, isFloat(m, image_.texel) ? floatType(m) : integerType(m, 32, isSigned(m, image_.texel)),
@@ -95,13 +100,13 @@ class ImageLowering {
       coordinate = b.apply(Op::FDiv, {coordinate, b.splat(divisor, count)});
       if (reference) reference = b.apply(Op::FDiv, {reference, divisor});
     }
-    if (access.offset && image_.dim == Dim::Dim1D) {
+    if (access.offset && image_.dim == Dim::Dim1D && !isRaised_) {
       Id shift = b.apply(Op::FDiv, {asFloat(b, asSigned(b, access.offset)), asFloat(b, size("get_width", {}))});
       coordinate = b.apply(Op::FAdd, {coordinate, shift});
     }
     MethodCall call(texture_, method);
     call.add(sampler_);
-    call.add(coordinate);
+    call.add(raise(coordinate, 0.5));
     if (image_.arrayed) {  // Vulkan rounds a layer and clamps it; Metal clamps only from above
       Id layer = b.apply(Op::RoundEven, {asFloat(b, b.extract(access.coordinate, count))});
       call.add(asUnsigned(b, b.apply(Op::FMax, {layer, floatConstant(m, 0)})));
@@ -114,20 +119,20 @@ class ImageLowering {
     MethodCall call = startSampling(access, access.reference ? "sample_compare" : "sample");
     if (!hasLevels()) return call.make(b, resultType(), inst_.op);
     if (access.reference && (access.bias || access.gradientX || (access.lod && !isNumber(m, access.lod, 0))))
-      prelude_.require(23, "a depth comparison at a chosen level of detail");
+      prelude_.require({23, 20}, "a depth comparison at a chosen level of detail");
     if (access.bias) call.add("bias", {asFloat(b, access.bias)});
     if (access.lod) call.add("level", {asFloat(b, access.lod)});
     if (access.gradientX) {
       call.add(image_.dim == Dim::Cube    ? "gradientcube"
                : image_.dim == Dim::Dim3D ? "gradient3d"
                                           : "gradient2d",
-               {asFloat(b, access.gradientX), asFloat(b, access.gradientY)});
+               {raise(asFloat(b, access.gradientX)), raise(asFloat(b, access.gradientY))});
     }
     if (access.minLod) {
       prelude_.require(22, "a least level of detail");
       call.add("min_lod_clamp", {asFloat(b, access.minLod)});
     }
-    if (access.offset) call.add(asSigned(b, access.offset));
+    if (access.offset) call.add(raise(asSigned(b, access.offset)));
     return call.make(b, resultType(), inst_.op);
   }
 
@@ -154,7 +159,9 @@ class ImageLowering {
   void addTexel(MethodCall& call, const ImageAccess& access) {
     Id coordinate = access.coordinate;
     if (image_.dim == Dim::SubpassData) coordinate = b.slice(stage_.builtIn(b, spv::BuiltIn::FragCoord), 0, 2);
-    for (Id argument : texelArguments(b, image_, coordinate, access.offset)) call.add(argument);
+    std::vector<Id> arguments = texelArguments(b, image_, coordinate, access.offset);
+    arguments[0] = raise(arguments[0]);
+    for (Id argument : arguments) call.add(argument);
     if (access.sample) call.add(asUnsigned(b, access.sample));
     if (access.lod && hasLevels() && !isNumber(m, access.lod, 0)) call.add(asUnsigned(b, access.lod));
   }
@@ -185,7 +192,7 @@ class ImageLowering {
   Id queryLevelOfDetail() {
     if (!hasLevels()) refuse("the level of detail of a 1D texture");
     prelude_.require(22, "a query of the level of detail");
-    Id operands[] = {texture_, sampler_, asFloat(b, b.slice(inst_.operand(1), 0, dimensionCount(image_)))};
+    Id operands[] = {texture_, sampler_, raise(asFloat(b, b.slice(inst_.operand(1), 0, dimensionCount(image_))), 0.5)};
     return b.concatenate({b.intrinsic("$0.calculate_clamped_lod($1, $2)", floatType(m), operands, inst_.op),
                           b.intrinsic("$0.calculate_unclamped_lod($1, $2)", floatType(m), operands, inst_.op)});
   }
@@ -212,6 +219,7 @@ class ImageLowering {
   Id sampler_;
   Id resource_;
   ImageType image_;
+  bool isRaised_ = false;  // a 1D depth texture, which is a 2D one of one row
 };
 
 std::string_view shapeName(const Module& m, Id resource, const ImageType& image) {
@@ -242,7 +250,8 @@ Textures::Textures(Module& m) : sampling_(inferComparisons(m, ComparisonIsPartOf
 std::string Textures::typeName(const Module& m, Id resource, Id type) const {
   ImageType image = imageType(m, type);
   auto refuse = [&](std::string_view feature) { failAt(m, resource, "{} cannot be written in MSL", feature); };
-  if (isDepth(resource) && image.dim != Dim::Dim2D && image.dim != Dim::Cube) refuse("a 1D or 3D depth texture");
+  if (isDepth(resource) && image.dim == Dim::Dim1D) image.dim = Dim::Dim2D;
+  if (isDepth(resource) && image.dim == Dim::Dim3D) refuse("a 3D depth texture");
   if (isDepth(resource) && !isFloat(m, image.texel)) refuse("a depth texture of integers");
   if (bitWidth(m, image.texel) == 64) refuse("a texture of 64-bit texels");
   if (image.multisampled && isWritten(resource)) refuse("a write to a multisampled texture");

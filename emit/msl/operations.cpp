@@ -172,6 +172,12 @@ Id lowerArithmetic(Builder& b, Id id, Prelude& prelude) {
 
 }  // namespace
 
+std::string_view nameIn(List<NamedOp> functions, const Module& m, Id id) {
+  auto row = std::ranges::find(functions, m[id].op, &NamedOp::op);
+  if (row == functions.end()) failAt(m, id, "Op{} cannot be written in MSL", spv::nameOf(m[id].op));
+  return row->name;
+}
+
 Id OperationLowering::operator()(Builder& b, Id id) {
   Module& m = b.m;
   const Inst& inst = m[id];
@@ -198,7 +204,7 @@ Id OperationLowering::operator()(Builder& b, Id id) {
     case ControlBarrier:
     case MemoryBarrier: return lowerBarrier(b, id, prelude_);
     case DemoteToHelperInvocation: prelude_.require(23, "demoting to a helper invocation"); return {};
-    case IsHelperInvocationEXT: prelude_.require(23, "asking for helper invocations"); return {};
+    case IsHelperInvocationEXT: prelude_.require({21, 23}, "asking for helper invocations"); return {};
     case BeginInvocationInterlockEXT:  // the resources are in a raster order group instead
     case EndInvocationInterlockEXT: return erased(m, id);
     case ExtInst:
@@ -207,8 +213,7 @@ Id OperationLowering::operator()(Builder& b, Id id) {
     default: break;
   }
   if (isAtomic(inst.op)) return lowerAtomic(b, id, prelude_);
-  if (inst.op >= GroupNonUniformElect && inst.op <= GroupNonUniformQuadSwap)
-    return lowerSubgroupOperation(b, id, stage_, prelude_);
+  if (isSubgroupOperation(inst.op)) return lowerSubgroupOperation(b, id, stage_, prelude_);
   return traits(inst.op).signature ? lowerArithmetic(b, id, prelude_) : lowerRayQuery(b, id, prelude_);
 }
 

@@ -6,6 +6,14 @@
 
 namespace sheen::msl {
 
+struct NamedOp {
+  Op op;
+  std::string_view name;
+};
+
+// Refuses an instruction whose op is not listed.
+std::string_view nameIn(List<NamedOp> functions, const Module& m, Id id);
+
 // Takes every op but those on images.
 class OperationLowering {
  public:
@@ -21,11 +29,15 @@ class OperationLowering {
 // cooperation.cpp
 Id lowerAtomic(Builder& b, Id id, Prelude& prelude);
 Id lowerBarrier(Builder& b, Id id, Prelude& prelude);
-Id lowerSubgroupOperation(Builder& b, Id id, Stage& stage, Prelude& prelude);
+
 // A pass: a MemoryBarrier next to a ControlBarrier becomes part of it.
 void mergeBarriers(Module& m);
 // A pass: a workgroup variable's initialiser becomes a store and a barrier.
 void storeWorkgroupInitialisers(Module& m);
+
+// subgroups.cpp
+bool isSubgroupOperation(Op op);
+Id lowerSubgroupOperation(Builder& b, Id id, Stage& stage, Prelude& prelude);
 
 // ray_queries.cpp
 Id lowerRayQuery(Builder& b, Id id, Prelude& prelude);

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "emit/lower/helpers.h"
+#include "emit/options.h"
 #include "ir/error.h"
 
 namespace sheen::msl {
@@ -11,8 +12,15 @@ constexpr uint32_t kDefaultVersion = 23;
 // Without it, Metal assumes that there is no NaN or infinity.
 constexpr std::string_view kExactMath = "-fno-fast-math";
 
+// The first version with a feature, where the platforms differ.
+struct Since {
+  uint32_t macOs = 20;
+  uint32_t ios = macOs;
+};
+
 // What the lowered code needs: helper functions before it, flags, and a language version such as 23 for 2.3.
 struct Prelude {
+  MetalOptions::Platform platform = MetalOptions::Platform::Both;
   uint32_t requestedVersion = 0;  // 0 lets it rise from the default
   uint32_t lowestVersion = 20;
   std::string_view newestFeature;
@@ -23,6 +31,11 @@ struct Prelude {
     if (version <= lowestVersion) return;
     lowestVersion = version;
     newestFeature = feature;
+  }
+
+  void require(Since since, std::string_view feature) {
+    if (platform != MetalOptions::Platform::Ios) require(since.macOs, feature);
+    if (platform != MetalOptions::Platform::MacOs) require(since.ios, feature);
   }
 
   void needFlag(std::string_view flag) {

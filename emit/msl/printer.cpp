@@ -20,6 +20,11 @@ constexpr ExecutionMode kModes[] = {
     ExecutionMode::DepthUnchanged,
     ExecutionMode::StencilRefReplacingEXT,
     ExecutionMode::LocalSizeId,
+    ExecutionMode::OutputVertices,
+    ExecutionMode::OutputPrimitivesEXT,
+    ExecutionMode::OutputPoints,
+    ExecutionMode::OutputLinesEXT,
+    ExecutionMode::OutputTrianglesEXT,
     ExecutionMode::SignedZeroInfNanPreserve,
     ExecutionMode::EarlyFragmentTests,
     ExecutionMode::PostDepthCoverage,
@@ -158,6 +163,7 @@ void MslPrinter::specialisationConstant(Id id, uint32_t specId) {
     out << " = SHEEN_CONSTANT_" << specId << ";\n";
     return;
   }
+  std::string given = "sheen_constant_" + std::to_string(specId);
   auto declared = std::ranges::find(functionConstants_, specId, &std::pair<uint32_t, Id>::first);
   if (declared == functionConstants_.end()) {
     functionConstants_.emplace_back(specId, type);
@@ -165,11 +171,16 @@ void MslPrinter::specialisationConstant(Id id, uint32_t specId) {
     typeName(type);
     out << " sheen_constant_" << specId << " [[function_constant(" << specId << ")]];\n";
   } else if (declared->second != type) {
-    refuse(id, "specialisation constants with one id and different types");
+    auto bitsOf = [&](Id scalar) { return isBool(m, scalar) ? 32 : bitWidth(m, scalar); };
+    if (bitsOf(type) != bitsOf(declared->second))
+      refuse(id, "specialisation constants with one id and different sizes");
+    given = isBool(m, declared->second) ? "uint(" + given + ")" : given;
+    given = isBool(m, type) ? "as_type<uint>(" + given + ") != 0u"
+                            : fmt::format("as_type<{}>({})", scalarName(m, type), given);
   }
   out << "constant ";
   declarator(type, id);
-  out << " = is_function_constant_defined(sheen_constant_" << specId << ") ? sheen_constant_" << specId << " : ";
+  out << " = is_function_constant_defined(sheen_constant_" << specId << ") ? " << given << " : ";
   definition(id);
   out << ";\n";
 }
@@ -185,7 +196,8 @@ void MslPrinter::constant(Id id) {
 
 // What the host must know and cannot read off the attributes.
 void MslPrinter::heading(uint32_t version) {
-  out << "// Metal Shading Language " << version / 10 << '.' << version % 10 << '\n';
+  out << "// Metal Shading Language " << version / 10 << '.' << version % 10
+      << std::array{"", " for macOS", " for iOS"}[size_t(prelude_.platform)] << '\n';
   for (std::string_view separator = "// Threads per threadgroup: "; Id size : workgroupSize(m, entryPoint_)) {
     out << std::exchange(separator, ", ");
     bool isNumber = m[size].op == Op::Constant || m[size].op == Op::SpecConstant;
@@ -194,13 +206,15 @@ void MslPrinter::heading(uint32_t version) {
   }
   if (!workgroupSize(m, entryPoint_).empty()) out << '\n';
   for (std::string_view flag : prelude_.flags) out << "// Compile with " << flag << '\n';
-  for (const auto& [variable, slot, isMoved] : interface_.slots) {
+  for (const auto& [variable, slot, isMoved, isTable] : interface_.slots) {
     if (!isMoved) continue;
     out << "// " << names.text(variable);
-    if (auto [set, binding] = bindingPointOf(m, variable); set != kOwnSet)
+    if (auto [set, binding] = bindingPointOf(m, variable); set != kOwnSet && binding != kWholeSet)
       out << " (set " << set << ", binding " << binding << ')';
     out << " is moved to " << nameOf(slot.kind) << ' ' << slot.index << '\n';
   }
+  for (auto [buffer, index] : interface_.sizeIndices)
+    out << "// The size of " << names.text(buffer) << " is at bufferSizes[" << index << "]\n";
   out << "\n#include <metal_stdlib>\n";
   if (m.mayHaveAny({Op::TypeRayQueryKHR, Op::TypeAccelerationStructureKHR})) out << "#include <metal_raytracing>\n";
   out << "\nusing namespace metal;\n\n";
@@ -219,14 +233,18 @@ std::string MslPrinter::print() {
   nameEntryPoint(entryFunction_, entryName, "main0");
   names.fix(storedType(m, stage_.in.variable), entryName + "_in");
   names.fix(storedType(m, stage_.out.variable), entryName + "_out");
+  names.fix(storedType(m, stage_.primitive.variable), entryName + "_primitive");
   nameDeclarations();
-  nameBufferElements();
+  nameResources();
   nameFields(stage_.in, "in");
   nameFields(stage_.out, "out");
+  nameFields(stage_.primitive, "primitive");
 
   heading(version);
   auto isOwnStruct = [&](Id id) {
-    return isStruct(m, id) && id != storedType(m, stage_.in.variable) && id != storedType(m, stage_.out.variable);
+    auto isOfSet = [&](Id buffer) { return buffer && storedType(m, buffer) == id; };
+    return isStruct(m, id) && (partCount(m, id) > 0 || std::ranges::none_of(argumentBuffers_, isOfSet)) &&
+           id != storedType(m, stage_.in.variable) && id != storedType(m, stage_.out.variable);
   };
   for (Id id : declarations.list()) {
     if (isPhysicalPointer(m, id) && isStruct(m, pointee(m, id)))
@@ -236,8 +254,10 @@ std::string MslPrinter::print() {
     if (isOwnStruct(id)) structure(id);
     if (m[id].type && m[id].op != Op::Variable && m[id].op != Op::Member && names.has(id)) constant(id);
   }
+  argumentBufferStructs();
   stageStruct(stage_.in);
   stageStruct(stage_.out);
+  stageStruct(stage_.primitive);
   for (const std::string& helper : prelude_.helpers.definitions()) {
     paragraph();
     out << helper;

@@ -1,12 +1,14 @@
 #include "emit/msl/resources.h"
 
+#include <bit>
+
+#include "emit/msl/buffers.h"
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/memory.h"
 #include "ir/decorations.h"
 #include "ir/edit/globals.h"
 #include "ir/edit/rewrite.h"
 #include "ir/error.h"
-#include "ir/image.h"
 #include "ir/layout.h"
 
 namespace sheen::msl {
@@ -24,116 +26,126 @@ std::optional<SlotClass> classOf(const Module& m, Id variable) {
   }
 }
 
-// The kind of resource array that this is, if it is one that has no slots.
-std::string_view unplaceableKind(const Module& m, Id variable) {
-  Id type = storedType(m, variable);
-  if (!isArray(m, type)) return {};
-  if (m[type].op == Op::TypeRuntimeArray) return "unbounded";
-  if (isArray(m, partType(m, type))) return "nested";
-  if (m[partType(m, type)].op == Op::TypeAccelerationStructureKHR) return "ray tracing";
-  Op length = m[m[type].operand(1)].op;
-  return length == Op::Constant || (length == Op::SpecConstant && !isBuffer(m, variable)) ? "" : "specialised";
+// How many slots or ids the resource fills if its elements stand side by side; 0 if they cannot.
+uint32_t slotCount(const Module& m, Id variable) {
+  const Inst& type = m[storedType(m, variable)];
+  if (type.op != Op::TypeArray) return type.op == Op::TypeRuntimeArray ? 0 : 1;
+  if (isArray(m, type.operand(0)) || m[type.operand(0)].op == Op::TypeAccelerationStructureKHR) return 0;
+  const Inst& length = m[type.operand(1)];
+  return length.op == Op::Constant || (length.op == Op::SpecConstant && !isBuffer(m, variable)) ? length.literal(0) : 0;
 }
 
-// Whether every version of Metal has the type.
-bool isBasic(const Module& m, Id type) {
-  switch (m[type].op) {
-    case Op::TypeSampler: return true;
-    case Op::TypeImage: {
-      ImageType image = imageType(m, type);
-      return image.dim <= spv::Dim::Cube && !image.multisampled && bitWidth(m, image.texel) <= 32;
-    }
-    case Op::TypeStruct:
-      return std::ranges::all_of(members(m, type), [&](Id member) { return isBasic(m, m.typeOf(member)); });
-    case Op::TypeArray: return partCount(m, type) != 0 && isBasic(m, partType(m, type));
-    case Op::TypeRuntimeArray: return isBasic(m, partType(m, type));
-    default: return isScalar(m, scalarOf(m, type)) && bitWidth(m, type) <= 32;
-  }
+SlotRequest requestFor(const Module& m, Id variable, SlotClass kind) {
+  uint32_t count = slotCount(m, variable);
+  bool fits = count != 0 && count <= std::ranges::find(kTables, kind, &SlotRange::kind)->end;
+  return fits ? SlotRequest{variable, kind, count} : SlotRequest{variable, SlotClass::Buffer, 1, true};
 }
 
-// Those that have no slots are refused, or dropped if they are unused.
-void dropUnplaceable(Module& m, Ids variables) {
+Id newArgumentBuffer(Module& m, uint32_t set) {
+  Id variable = newGlobal(m, spv::StorageClass::StorageBuffer, newStruct(m, {}, fmt::format("Set{}", set)),
+                          m.strings.intern(fmt::format("set{}", set)));
+  decorate(m, variable, spv::Decoration::DescriptorSet, set);
+  decorate(m, variable, spv::Decoration::Binding, kWholeSet);
+  decorate(m, variable, spv::Decoration::NonWritable);
+  return variable;
+}
+
+void dropLooseUniforms(Module& m) {
   IdMap<bool> isUsed = findUsedGlobals(m);
-  IdMap<bool> isDropped;
-  for (Id variable : variables) {
-    isDropped[variable] = !isUsed.get(variable);
-    if (isDropped[variable]) continue;
-    if (!classOf(m, variable))
-      failAt(m, variable, "the uniform '{}' outside a block cannot be written in MSL", m.nameOf(variable));
-    failAt(m, variable, "the {} resource array '{}' cannot be written in MSL", unplaceableKind(m, variable),
-           m.nameOf(variable));
-  }
-  removeGlobals(m, [&](Id global) { return isDropped.get(global); });
+  removeGlobals(m, [&](Id global) {
+    if (m[global].op != Op::Variable || !isResource(m, global) || classOf(m, global)) return false;
+    if (isUsed.get(global))
+      failAt(m, global, "the uniform '{}' outside a block cannot be written in MSL", m.nameOf(global));
+    return true;
+  });
 }
 
-bool asksForLengths(const Module& m) {
-  bool asks = false;
-  if (m.mayHave(Op::ArrayLength)) forEachInstruction(m, [&](Id id) { asks |= m[id].op == Op::ArrayLength; });
-  return asks;
+// The variables whose length is asked for; none if no length is.
+std::optional<IdMap<bool>> findMeasured(const Module& m) {
+  std::optional<IdMap<bool>> isMeasured;
+  if (!m.mayHave(Op::ArrayLength)) return isMeasured;
+  forEachInstruction(m, [&](Id id) {
+    if (m[id].op == Op::ArrayLength)
+      (isMeasured ? *isMeasured : isMeasured.emplace())[rootOf(m, m[id].operand(0))] = true;
+  });
+  return isMeasured;
+}
+
+SizeIndices numberIndirectBuffers(const Module& m, List<PlacedResource> slots, const IdMap<bool>& isMeasured) {
+  constexpr uint32_t kMostSizes = 1 << 28;
+  SizeIndices indices;
+  uint32_t next = 32;
+  for (bool isBounded : {true, false}) {
+    for (const PlacedResource& placed : slots) {
+      uint32_t count = elementCount(m, placed.variable);
+      bool isDirect = placed.slot.kind == SlotClass::Buffer && !placed.isTable;
+      if (isDirect || !isMeasured.get(placed.variable) || (count != 0) != isBounded) continue;
+      if (next >= kMostSizes)
+        failAt(m, placed.variable, "lengths in more than one unbounded array of buffers cannot be written in MSL");
+      indices.emplace_back(placed.variable, next);
+      next += isBounded ? std::min(count, kMostSizes) : kMostSizes;
+    }
+  }
+  return indices;
 }
 
 }  // namespace
 
-PassedGlobals::PassedGlobals(Module& m, const Stage& stage, std::vector<PlacedResource>& slots) : ranges_(m.idBound()) {
-  IdMap<Id> lastTaker(m.idBound());
-  for (Id function : m.functions) {
-    size_t start = all_.size();
-    forEachInstruction(m, function, [&](Id id) {
-      if (m[id].op == Op::FunctionCall) {
-        std::vector<Id> operands = Ids(m[id].operands()).copy();
-        std::ranges::copy(of(calleeOf(m[id])), std::back_inserter(operands));
-        m.setOperands(id, operands);
-      }
-      for (Id operand : m[id].operands()) {
-        if (!isGlobalVariable(m, operand)) continue;
-        Id global = stage.holderOf(operand);
-        if (std::exchange(lastTaker[global], function) != function) all_.push_back(global);
-      }
-    });
-    std::ranges::sort(std::span(all_).subspan(start), {}, &Id::index);
-    ranges_[function] = {start, all_.size() - start};
-  }
-  for (const Stage::Field& parameter : stage.parameters) lastTaker[parameter.variable] = m.functions.back();
-  std::erase_if(slots, [&](const PlacedResource& slot) {
-    return !lastTaker[slot.variable] && !isBasic(m, storedType(m, slot.variable));
+bool passesResourceArray(const Module& m, Id call) {
+  return std::ranges::any_of(callArguments(m[call]), [&](Id argument) {
+    Id type = isPointer(m, m.typeOf(argument)) ? storedType(m, argument) : m.typeOf(argument);
+    return isArray(m, type) && holdsHandle(m, type);
   });
-  for (const PlacedResource& slot : slots) lastTaker[slot.variable] = m.functions.back();
-  removeGlobals(m, [&](Id global) { return m[global].op == Op::Variable && !lastTaker[global]; });
 }
 
 std::vector<PlacedResource> placeResources(Module& m, EmitContext& context) {
-  if (asksForLengths(m)) context.hostValues.declare(m);
-  std::vector<SlotRequest> requests;
-  requests.reserve(m.globals.size());
-  std::vector<Id> unplaceable;
+  if (findMeasured(m)) context.hostValues.declare(m);
+  std::vector<SlotRequest> arguments;
+  std::vector<SlotRequest> members;
+  arguments.reserve(m.globals.size());
+  uint32_t sets = 0;
+  bool hasLooseUniforms = false;
   for (Id global : m.globals) {
     if (m[global].op != Op::Variable || !isResource(m, global)) continue;
     std::optional<SlotClass> kind = classOf(m, global);
-    const Inst& type = m[storedType(m, global)];
-    if (kind && unplaceableKind(m, global).empty()) {
-      requests.push_back({global, *kind, type.op == Op::TypeArray ? m[type.operand(1)].literal(0) : 1});
-    } else {
-      unplaceable.push_back(global);
+    uint32_t set = bindingPointOf(m, global).set;
+    hasLooseUniforms |= !kind;
+    if (kind && set < 32 && (context.options.metal.argumentBufferSets >> set & 1) != 0) {
+      sets |= 1U << set;
+      members.push_back({global, SlotClass::Id, slotCount(m, global)});
+    } else if (kind) {
+      arguments.push_back(requestFor(m, global, *kind));
     }
   }
-  if (!unplaceable.empty()) dropUnplaceable(m, unplaceable);
-  return context.slots.placeInTables(m, requests, kTables);
+  if (hasLooseUniforms) dropLooseUniforms(m);
+  for (; sets != 0; sets &= sets - 1)
+    arguments.push_back({newArgumentBuffer(m, std::countr_zero(sets)), SlotClass::Buffer});
+
+  std::vector<PlacedResource> slots = context.slots.placeInTables(m, arguments, kTables);
+  if (!members.empty())
+    std::ranges::copy(context.slots.placeInArgumentBuffers(m, members, slots), std::back_inserter(slots));
+  return slots;
 }
 
-void lowerArrayLengths(Module& m, List<PlacedResource> slots, HostValues& hostValues) {
-  if (!m.mayHave(Op::ArrayLength)) return;
+SizeIndices lowerArrayLengths(Module& m, List<PlacedResource> slots, HostValues& hostValues) {
+  std::optional<IdMap<bool>> isMeasured = findMeasured(m);
+  if (!isMeasured) return {};
+  SizeIndices indirect = numberIndirectBuffers(m, slots, *isMeasured);
+  IdMap<std::optional<uint32_t>> firstSize;
+  for (const PlacedResource& placed : slots) firstSize[placed.variable] = placed.slot.index;
+  for (auto [buffer, index] : indirect) firstSize[buffer] = index;
   rewriteModule(m, [&](Builder& b, Id id) -> Id {
     const Inst& query = m[id];
     if (query.op != Op::ArrayLength) return {};
     auto [buffer, indices] = accessPath(m, query.operand(0));
-    auto placed = std::ranges::find(slots, buffer, &PlacedResource::variable);
-    if (placed == slots.end()) failAt(m, id, "the length of an array behind a pointer cannot be written in MSL");
-    Id size = hostValues.readBufferSize(b, bindingPointOf(m, buffer), placed->slot.index,
-                                        indices.empty() ? Id{} : indices[0]);
+    std::optional<uint32_t> first = firstSize.get(buffer);
+    if (!first) failAt(m, id, "the length of an array behind a pointer cannot be written in MSL");
+    Id size = hostValues.readBufferSize(b, bindingPointOf(m, buffer), *first, indices.empty() ? Id{} : indices[0]);
     Id member = members(m, storedType(m, query.operand(0)))[query.literal(0)];
     Id bytes = b.apply(Op::ISub, {size, uintConstant(m, memberOffset(m, member))});
     return b.convert(query.type, b.apply(Op::UDiv, {bytes, uintConstant(m, arrayStride(m, m.typeOf(member)))}));
   });
+  return indirect;
 }
 
 }  // namespace sheen::msl

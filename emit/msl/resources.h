@@ -1,29 +1,23 @@
 #pragma once
 
 #include "emit/context.h"
-#include "emit/msl/buffers.h"
-#include "emit/msl/stage.h"
 
 namespace sheen::msl {
 
-// Metal has no global variables. Each function takes those that it or its callees use after its own parameters, under
-// their own names.
-class PassedGlobals {
- public:
-  // Adds them to every call, and takes off the module's list the variables that nothing declares. An unused resource
-  // stays, there and in `slots`, unless Metal lacks its type or would need a later version for it.
-  PassedGlobals(Module& m, const Stage& stage, std::vector<PlacedResource>& slots);
-
-  Ids of(Id function) const { return Ids(all_).subspan(ranges_.get(function).first, ranges_.get(function).second); }
-
- private:
-  std::vector<Id> all_;
-  IdMap<std::pair<uint32_t, uint32_t>> ranges_;  // by function: the start and the count
-};
-
+// By class and index, and those in argument buffers last, by buffer and id. Each such buffer is a variable at
+// kWholeSet.
 std::vector<PlacedResource> placeResources(Module& m, EmitContext& context);
 
-// Reads each buffer's size from the host values, at the index of its slot.
-void lowerArrayLengths(Module& m, List<PlacedResource> slots, HostValues& hostValues);
+inline bool isArgumentBuffer(const Module& m, Id variable) { return bindingPointOf(m, variable).binding == kWholeSet; }
+
+// Such an array may be a table, which only its own variable can stand for.
+bool passesResourceArray(const Module& m, Id call);
+
+// A buffer in a table or an argument buffer, and its index among the host's sizes.
+using SizeIndices = std::vector<std::pair<Id, uint32_t>>;
+
+// Reads each buffer's size from the host values, at the index of its slot. The others that are asked about follow
+// from 32, in the order of `slots`, and an unbounded array last.
+SizeIndices lowerArrayLengths(Module& m, List<PlacedResource> slots, HostValues& hostValues);
 
 }  // namespace sheen::msl

@@ -25,7 +25,7 @@ struct BuiltInRow {
   std::string_view attributes;
   char scalar = 'u';
   uint32_t count = 1;
-  uint32_t version = 20;
+  Since version;
 };
 
 constexpr BuiltInRow kInputs[] = {
@@ -33,36 +33,38 @@ constexpr BuiltInRow kInputs[] = {
     {BuiltIn::InstanceIndex, "instance_id"},
     {BuiltIn::BaseVertex, "base_vertex"},
     {BuiltIn::BaseInstance, "base_instance"},
-    {BuiltIn::ViewIndex, "amplification_id", 'u', 1, 23},
+    {BuiltIn::ViewIndex, "amplification_id", 'u', 1, {23}},
     {BuiltIn::FragCoord, "position", 'f', 4},
     {BuiltIn::PointCoord, "point_coord", 'f', 2},
     {BuiltIn::FrontFacing, "front_facing", 'b'},
     {BuiltIn::SampleId, "sample_id"},
     {BuiltIn::SampleMask, "sample_mask"},
-    {BuiltIn::PrimitiveId, "primitive_id", 'u', 1, 22},
-    {BuiltIn::Layer, "render_target_array_index"},
-    {BuiltIn::ViewportIndex, "viewport_array_index"},
-    {BuiltIn::BaryCoordKHR, "barycentric_coord, center_perspective", 'f', 3, 22},
-    {BuiltIn::BaryCoordNoPerspKHR, "barycentric_coord, center_no_perspective", 'f', 3, 22},
+    {BuiltIn::PrimitiveId, "primitive_id", 'u', 1, {22, 23}},
+    {BuiltIn::Layer, "render_target_array_index", 'u', 1, {20, 21}},
+    {BuiltIn::ViewportIndex, "viewport_array_index", 'u', 1, {20, 21}},
+    {BuiltIn::BaryCoordKHR, "barycentric_coord, center_perspective", 'f', 3, {22, 23}},
+    {BuiltIn::BaryCoordNoPerspKHR, "barycentric_coord, center_no_perspective", 'f', 3, {22, 23}},
     {BuiltIn::GlobalInvocationId, "thread_position_in_grid", 'u', 3},
     {BuiltIn::LocalInvocationId, "thread_position_in_threadgroup", 'u', 3},
     {BuiltIn::LocalInvocationIndex, "thread_index_in_threadgroup"},
     {BuiltIn::WorkgroupId, "threadgroup_position_in_grid", 'u', 3},
     {BuiltIn::NumWorkgroups, "threadgroups_per_grid", 'u', 3},
-    {BuiltIn::SubgroupLocalInvocationId, "thread_index_in_simdgroup", 'u', 1, 22},
-    {BuiltIn::SubgroupSize, "threads_per_simdgroup", 'u', 1, 22},
-    {BuiltIn::SubgroupId, "simdgroup_index_in_threadgroup", 'u', 1, 22},
-    {BuiltIn::NumSubgroups, "simdgroups_per_threadgroup", 'u', 1, 22},
+    {BuiltIn::SubgroupLocalInvocationId, "thread_index_in_simdgroup", 'u', 1, {22}},
+    {BuiltIn::SubgroupSize, "threads_per_simdgroup", 'u', 1, {22}},
+    {BuiltIn::SubgroupId, "simdgroup_index_in_threadgroup", 'u', 1, {22}},
+    {BuiltIn::NumSubgroups, "simdgroups_per_threadgroup", 'u', 1, {22}},
 };
 
 constexpr BuiltInRow kOutputs[] = {
     {BuiltIn::Position, "position", 'f', 4},
     {BuiltIn::PointSize, "point_size", 'f'},
-    {BuiltIn::Layer, "render_target_array_index"},
-    {BuiltIn::ViewportIndex, "viewport_array_index"},
+    {BuiltIn::Layer, "render_target_array_index", 'u', 1, {20, 21}},
+    {BuiltIn::ViewportIndex, "viewport_array_index", 'u', 1, {20, 21}},
     {BuiltIn::FragDepth, "depth", 'f'},
     {BuiltIn::SampleMask, "sample_mask"},
-    {BuiltIn::FragStencilRefEXT, "stencil", 'u', 1, 21},
+    {BuiltIn::FragStencilRefEXT, "stencil", 'u', 1, {21}},
+    {BuiltIn::PrimitiveId, "primitive_id"},
+    {BuiltIn::CullPrimitiveEXT, "primitive_culled", 'b'},
 };
 
 const BuiltInRow& rowOf(const Module& m, List<BuiltInRow> rows, BuiltIn kind, Id culprit) {
@@ -80,7 +82,9 @@ Name nameOf(Module& m, const BuiltInRow& row) {
 }
 
 std::string_view interpolationOf(const Module& m, Id input) {
-  if (isInteger(m, storedType(m, input)) || hasDecoration(m, input, Decoration::Flat)) return ", flat";
+  if (isInteger(m, storedType(m, input)) || hasDecoration(m, input, Decoration::Flat) ||
+      hasDecoration(m, input, Decoration::PerPrimitiveEXT))
+    return ", flat";
   bool isLinear = hasDecoration(m, input, Decoration::NoPerspective);
   if (hasDecoration(m, input, Decoration::Sample)) return isLinear ? ", sample_no_perspective" : ", sample_perspective";
   if (hasDecoration(m, input, Decoration::Centroid))
@@ -90,7 +94,11 @@ std::string_view interpolationOf(const Module& m, Id input) {
 
 bool isBarycentric(BuiltIn kind) { return kind == BuiltIn::BaryCoordKHR || kind == BuiltIn::BaryCoordNoPerspKHR; }
 
-Id newBlock(Module& m, StorageClass storage) {
+std::string distanceName(std::optional<BuiltIn> kind, uint32_t index) {
+  return (kind == BuiltIn::ClipDistance ? "clip" : "cull") + std::to_string(index);
+}
+
+Id newBlockVariable(Module& m, StorageClass storage) {
   return m.create(Op::Variable, pointerType(m, storage, newStruct(m, {}, {})));
 }
 
@@ -102,8 +110,11 @@ Stage::Stage(Module& module, Prelude& prelude, HostValues& hostValues)
       hostValues_(hostValues),
       entryPoint_(m.entryPoints[0]),
       model_(stageOf(m, entryPoint_)) {
-  in.variable = newBlock(m, StorageClass::Input);
-  out.variable = newBlock(m, StorageClass::Output);
+  in.variable = newBlockVariable(m, StorageClass::Input);
+  out.variable = newBlockVariable(m, StorageClass::Output);
+  primitive.variable = newBlockVariable(m, StorageClass::Output);
+  if (model_ == ExecutionModel::MeshEXT) meshExits_ = lowerMeshOutputs(m, prelude);
+  if (model_ == ExecutionModel::TaskEXT) lowerTaskLaunches(m, prelude);
   StageIo io = flattenStageIo(m);
   IdMap<bool> used = findUsedGlobals(m);
   findInterpolants();
@@ -119,13 +130,20 @@ Stage::Stage(Module& module, Prelude& prelude, HostValues& hostValues)
     if (used[input]) kind ? addBuiltInInput(input, *kind) : addVarying(in, input);
   }
   bool hasPosition = false;
+  std::vector<Id> distances;
   for (Id output : io.outputs) {
     std::optional<BuiltIn> kind = builtInOf(m, output);
-    if (!used[output] && (kind || model_ != ExecutionModel::Vertex)) continue;
-    kind ? addBuiltInOutput(output, *kind) : addVarying(out, output);
+    if (!used[output] && (kind || model_ == ExecutionModel::Fragment)) continue;
+    if (kind == BuiltIn::ClipDistance || kind == BuiltIn::CullDistance) {
+      distances.push_back(output);
+    } else {
+      kind ? addBuiltInOutput(output, *kind) : addVarying(blockFor(output), output);
+    }
     hasPosition |= kind == BuiltIn::Position;
   }
-  if (model_ == ExecutionModel::Vertex && !out.fields.empty() && !hasPosition) {
+  if (!distances.empty()) addDistances(distances);
+  bool drawsVertices = model_ == ExecutionModel::MeshEXT || (model_ == ExecutionModel::Vertex && !out.fields.empty());
+  if (drawsVertices && !hasPosition) {
     const BuiltInRow& row = kOutputs[0];
     addField(out, newGlobal(m, StorageClass::Output, typeOf(m, row), nameOf(m, row)), "position");
   }
@@ -166,8 +184,34 @@ void Stage::addVarying(Block& block, Id variable) {
   } else if (!isInput && model_ == ExecutionModel::Fragment) {
     attributes = "color(" + location + ")";
     if (decorationValue(m, variable, Decoration::Index).value_or(0) != 0) attributes += ", index(1)";
+    return addColour(variable, std::move(attributes));
   }
   addField(block, variable, std::move(attributes));
+}
+
+Stage::Block& Stage::blockFor(Id output) {
+  return hasDecoration(m, output, Decoration::PerPrimitiveEXT) ? primitive : out;
+}
+
+std::vector<Id> Stage::exitsOf(const Block& block) const {
+  if (model_ != ExecutionModel::MeshEXT) return entryReturns(m);
+  return {&block == &primitive ? meshExits_.primitive : meshExits_.vertex};
+}
+
+// Metal refuses a pipeline whose attachment has more components than the output.
+void Stage::addColour(Id variable, std::string attributes) {
+  Id type = storedType(m, variable);
+  if (componentCount(m, type) == 4) return addField(out, variable, std::move(attributes));
+  Id scalar = scalarOf(m, type);
+  Id field = newGlobal(m, StorageClass::Output, vectorType(m, scalar, 4), m[variable].name);
+  addField(out, field, std::move(attributes));
+  makePrivate(m, variable);
+  m[variable].name = m.strings.intern(fmt::format("out_{}", m.nameOf(field)));
+  for (Builder b(m); Id exit : exitsOf(out)) {
+    std::vector<Id> parts{b.before(exit).load(variable)};
+    for (uint32_t i = componentCount(m, type); i < 4; ++i) parts.push_back(numberConstant(m, scalar, i == 3 ? 1 : 0));
+    b.store(field, b.concatenate(parts));
+  }
 }
 
 // `candidate` is the module's own variable, which takes Metal's type if it has that shape.
@@ -190,7 +234,7 @@ Id Stage::parameterFor(BuiltIn kind, Id candidate) {
   decorate(m, variable, Decoration::BuiltIn, uint32_t(kind));
   parameters.push_back({variable, std::string(row.attributes)});
   if (kind == BuiltIn::SampleMask && hasMode(m, entryPoint_, ExecutionMode::PostDepthCoverage)) {
-    prelude_.require(23, "post-depth coverage");
+    prelude_.require({23, 20}, "post-depth coverage");
     parameters.back().attributes += ", post_depth_coverage";
   }
   return variable;
@@ -227,9 +271,10 @@ Id Stage::computeInput(Builder& b, Id variable, BuiltIn kind) {
       return isVector(m, type) ? mask : b.bitcast(type, b.slice(mask, 0, 2));
     }
     case BuiltIn::ClipDistance:
+    case BuiltIn::CullDistance:
       return b.generate(type, [&](uint32_t i) {
-        Id field = newGlobal(m, StorageClass::Input, floatType(m), m.strings.intern("clip" + std::to_string(i)));
-        addField(in, field, fmt::format("user(clip{})", i));
+        Id field = newGlobal(m, StorageClass::Input, floatType(m), m.strings.intern(distanceName(kind, i)));
+        addField(in, field, fmt::format("user({})", distanceName(kind, i)));
         return b.load(field);
       });
     case BuiltIn::SampleMask: {
@@ -264,19 +309,35 @@ void Stage::addBuiltInInput(Id variable, BuiltIn kind) {
   b.store(variable, copyByParts(b, storedType(m, variable), value));
 }
 
-// A fragment function cannot read [[clip_distance]], so each is a varying too.
-void Stage::addClipDistances(Id variable) {
-  Id type = storedType(m, variable);
-  Id distances = newGlobal(m, StorageClass::Output, type, m.strings.intern("clip_distance"));
-  addField(out, distances, "clip_distance");
-  makePrivate(m, variable);
-  for (uint32_t i = 0; i < partCount(m, type); ++i) {
-    Id varying = newGlobal(m, StorageClass::Output, floatType(m), m.strings.intern("clip" + std::to_string(i)));
-    addField(out, varying, fmt::format("user(clip{})", i));
-    for (Builder b(m); Id exit : entryReturns(m)) {
-      Id distance = b.before(exit).load(b.partAddress(variable, i));
-      b.store(b.partAddress(distances, i), distance);
-      b.store(varying, distance);
+// A fragment function cannot read [[clip_distance]], so each distance is a varying too.
+//
+// Metal has no cull distances. A clip distance that is 1, or else barely negative, does the same: it takes away all of
+// a primitive whose vertices are all outside, and of any other a sliver far thinner than the rasteriser can resolve.
+void Stage::addDistances(Ids variables) {
+  constexpr float kBarelyNegative = -1e-20F;
+  uint32_t count = 0;
+  for (Id variable : variables) {
+    if (partCount(m, storedType(m, variable)) == 0)
+      failAt(m, variable, "a number of clip or cull distances that is not fixed cannot be written in MSL");
+    count += partCount(m, storedType(m, variable));
+  }
+  Id planes = newGlobal(m, StorageClass::Output, arrayType(m, floatType(m), count), m.strings.intern("clip_distance"));
+  addField(out, planes, "clip_distance");
+  for (uint32_t plane = 0; Id variable : variables) {
+    std::optional<BuiltIn> kind = builtInOf(m, variable);
+    makePrivate(m, variable);
+    for (uint32_t i = 0; i < partCount(m, storedType(m, variable)); ++i, ++plane) {
+      Id varying = newGlobal(m, StorageClass::Output, floatType(m), m.strings.intern(distanceName(kind, i)));
+      addField(out, varying, fmt::format("user({})", distanceName(kind, i)));
+      for (Builder b(m); Id exit : exitsOf(out)) {
+        Id distance = b.before(exit).load(b.partAddress(variable, i));
+        b.store(varying, distance);
+        if (kind == BuiltIn::CullDistance) {
+          Id isOutside = b.compare(Op::FOrdLessThan, distance, floatConstant(m, 0));
+          distance = b.select(isOutside, floatConstant(m, kBarelyNegative), floatConstant(m, 1));
+        }
+        b.store(b.partAddress(planes, plane), distance);
+      }
     }
   }
 }
@@ -287,9 +348,10 @@ std::string Stage::depthAttribute() const {
 }
 
 void Stage::addBuiltInOutput(Id variable, BuiltIn kind) {
-  if (kind == BuiltIn::ClipDistance) return addClipDistances(variable);
   bool isTested = kind == BuiltIn::FragDepth || kind == BuiltIn::FragStencilRefEXT;
   if (isTested && hasMode(m, entryPoint_, ExecutionMode::EarlyFragmentTests)) return makePrivate(m, variable);
+
+  if (kind == BuiltIn::PrimitiveShadingRateKHR) return makePrivate(m, variable);  // fragments are one pixel each
 
   const BuiltInRow& row = rowOf(m, kOutputs, kind, variable);
   prelude_.require(row.version, spv::nameOf(kind));
@@ -302,10 +364,11 @@ void Stage::addBuiltInOutput(Id variable, BuiltIn kind) {
   Id type = typeOf(m, row);
   Id field = storedType(m, variable) == type ? variable : newGlobal(m, StorageClass::Output, type, {});
   if (!m[field].name) m[field].name = nameOf(m, row);
-  addField(out, field, std::move(attributes));
+  Block& block = blockFor(variable);
+  addField(block, field, std::move(attributes));
   if (field == variable) return;
   makePrivate(m, variable);
-  for (Builder b(m); Id exit : entryReturns(m)) {
+  for (Builder b(m); Id exit : exitsOf(block)) {
     b.before(exit);
     b.store(field,
             b.convert(type, b.load(isArray(m, storedType(m, variable)) ? b.partAddress(variable, 0) : variable)));
@@ -340,6 +403,7 @@ Id Stage::lowerRead(Builder& b, Id id) {
 
 // From 2.3 on, discard_fragment() lets the invocation run on.
 void Stage::returnOutputs() {
+  if (model_ == ExecutionModel::MeshEXT) return;
   Id function = entryFunction(m, entryPoint_);
   if (!out.fields.empty()) m[function].type = storedType(m, out.variable);
   for (Builder b(m); Id block : m.children(function)) {

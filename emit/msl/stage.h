@@ -3,7 +3,7 @@
 #include <string>
 
 #include "emit/lower/host_values.h"
-#include "emit/msl/prelude.h"
+#include "emit/msl/mesh.h"
 
 namespace sheen::msl {
 
@@ -22,6 +22,7 @@ class Stage {
 
   Block in;
   Block out;
+  Block primitive;                // a mesh shader's outputs for each one
   std::vector<Field> parameters;  // built-in inputs
 
   // Turns every Input and Output variable into a field or a parameter, or computes it from those.
@@ -33,7 +34,7 @@ class Stage {
   Id lowerRead(Builder& b, Id id);
   // An input that some InterpolateAt* reads has a type of its own.
   bool isInterpolant(Id variable) const { return interpolants_.get(variable); }
-  // The `in` or `out` variable that holds it, or else itself.
+  // The variable of the block that holds it, or else itself.
   Id holderOf(Id variable) const { return holders_.get(variable) ? holders_.get(variable) : variable; }
   // Makes the entry point return `out`, from a Kill too.
   void returnOutputs();
@@ -44,7 +45,11 @@ class Stage {
   void addVarying(Block& block, Id variable);
   void addBuiltInInput(Id variable, spv::BuiltIn kind);
   void addBuiltInOutput(Id variable, spv::BuiltIn kind);
-  void addClipDistances(Id variable);
+  void addColour(Id variable, std::string attributes);
+  void addDistances(Ids variables);
+  Block& blockFor(Id output);
+  // The instructions before which the outputs of a block are complete.
+  std::vector<Id> exitsOf(const Block& block) const;
   Id parameterFor(spv::BuiltIn kind, Id candidate = {});
   Id computeInput(Builder& b, Id variable, spv::BuiltIn kind);
   Id subgroupMask(Builder& b, spv::BuiltIn kind);
@@ -55,6 +60,7 @@ class Stage {
   HostValues& hostValues_;
   Id entryPoint_;
   spv::ExecutionModel model_;
+  MeshExits meshExits_;
   bool runsPerSample_ = false;
   IdMap<Id> holders_;
   IdMap<bool> interpolants_;

@@ -18,7 +18,7 @@ constexpr std::string_view kReserved =
     "wchar_t while xor xor_eq assert offsetof NULL "
     // Metal's keywords, and the names that the entry point takes
     "coherent constant device fragment kernel object_data ray_data thread threadgroup threadgroup_imageblock vertex "
-    "in out main0 main0_in main0_out "
+    "in out main0 main0_in main0_out main0_primitive primitive mesh_grid_properties topology "
     // The library's namespaces and types
     "access address array array_ref atomic bias border_color compare_func component coord fast filter gradient2d "
     "gradient3d gradientcube imageblock int8_t int16_t int32_t int64_t interpolant interpolation intptr_t level "
@@ -117,6 +117,7 @@ std::string_view addressSpace(spv::StorageClass storage) {
     case spv::StorageClass::StorageBuffer:
     case spv::StorageClass::PhysicalStorageBuffer: return "device";
     case spv::StorageClass::Workgroup: return "threadgroup";
+    case spv::StorageClass::TaskPayloadWorkgroupEXT: return "object_data";
     default: return "thread";
   }
 }

@@ -249,15 +249,11 @@ TEST_CASE("MSL: the version is raised to what the shader needs, and one that is 
 TEST_CASE("MSL: what it cannot express is refused by name") {
   constexpr std::pair<const char*, const char*> kRefusals[] = {
       {"layout(binding = 0) buffer B { double x; }; void main() { x *= 2; }", "a double"},
-      {"void main() { gl_CullDistance[0] = 1; }", "the built-in CullDistance"},
-      {"layout(binding = 0) uniform sampler1DShadow s; void main() { gl_PointSize = textureLod(s, vec3(0), 0); }",
-       "a 1D or 3D depth texture"},
-      {"#extension GL_EXT_nonuniform_qualifier : require\nlayout(binding = 0) uniform sampler2D all[];\n"
-       "void main() { gl_Position = textureLod(all[gl_VertexIndex], vec2(0), 0); }",
-       "the unbounded resource array 'all'"},
-      {"#extension GL_KHR_shader_subgroup_arithmetic : require\nvoid main() { gl_PointSize = "
-       "subgroupInclusiveMin(gl_VertexIndex); }",
-       "a subgroup scan that is no sum or product"},
+      {"layout(location = 0) in dvec2 wide; void main() { gl_Position = vec4(wide, wide); }",
+       "a 64-bit stage input or output"},
+      {"layout(binding = 0, r32f) uniform image2DMS samples; void main() { imageStore(samples, ivec2(0), 1, vec4(0)); "
+       "}",
+       "a write to a multisampled texture"},
   };
   for (auto [source, feature] : kRefusals)
     checkMentions(unjudged("a.vert", source), {"error: " + std::string(feature) + " cannot be written in MSL"});

@@ -76,7 +76,7 @@ TEST_CASE("slots: an overlap is an error, unless an unused resource can give way
   CHECK(mentions(slotsOf(kScene, "hlsl", choosing({"albedo", {}, U, 0})), "cannot have the slot u0"));
   CHECK(mentions(slotsOf(kScene, "msl", choosing({"results", {}, Buffer, 31})), "outside 0 to 30"));
   CHECK(mentions(slotsOf(kScene, "msl", {.slots = {{"results", {}, Buffer, 3}, {"Draw", {}, Buffer, 3}}}), "is taken"));
-  CHECK(mentions(slotsOf(kScene, "hlsl", {.shifts = {{U, ~0U}}}), "the shift leaves no slot"));
+  CHECK(mentions(slotsOf(kScene, "hlsl", {.shifts = {{U, ~0U}}}), "no slot as high"));
   std::string samplers = R"(
     layout(binding = 0) uniform sampler2D many[16];
     layout(binding = 1) uniform sampler2D one;

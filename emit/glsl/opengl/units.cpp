@@ -91,10 +91,10 @@ void assignUnits(Module& m, EmitContext& context, const IdMap<Pair>& pairs) {
     if (!isResource(m, global)) continue;
     auto [texture, sampler] = pairs.get(global);
     requests.push_back(
-        {global, classOf(m, global, context.options.gl), unitCount(m, storedType(m, global)), texture, sampler});
+        {global, classOf(m, global, context.options.gl), unitCount(m, storedType(m, global)), false, texture, sampler});
   }
   IdMap<bool> isNamed;
-  for (const auto& [variable, slot, isMoved] : context.slots.placeInUnits(m, requests)) {
+  for (const auto& [variable, slot, isMoved, isTable] : context.slots.placeInUnits(m, requests)) {
     bool keepsName = isMatchedByName(m, variable);
     if (!keepsName && bindingPointOf(m, variable) != kHostValues) nameForStage(m, variable, isNamed);
     if (slot.kind != SlotClass::Uniform && (isMoved || !keepsName))

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "emit/msl/stage.h"
+#include "emit/slots.h"
+
+namespace sheen::msl {
+
+// Metal has no global variables. Each function takes those that it or its callees use after its own parameters, under
+// their own names.
+class PassedGlobals {
+ public:
+  // Adds them to every call, and takes off the module's list the variables that nothing declares. An unused resource
+  // stays, there and in `slots`, unless Metal lacks its type or would need a later version for it.
+  PassedGlobals(Module& m, const Stage& stage, std::vector<PlacedResource>& slots);
+
+  Ids of(Id function) const { return Ids(all_).subspan(ranges_.get(function).first, ranges_.get(function).second); }
+
+ private:
+  std::vector<Id> all_;
+  IdMap<std::pair<uint32_t, uint32_t>> ranges_;  // by function: the start and the count
+};
+
+}  // namespace sheen::msl
