@@ -24,10 +24,6 @@ using spv::ExecutionModel;
 constexpr std::string_view kLittleEndianMagic = "\x03\x02\x23\x07";
 constexpr std::string_view kBigEndianMagic = "\x07\x23\x02\x03";
 
-bool isSpirv(std::string_view bytes) {
-  return bytes.starts_with(kLittleEndianMagic) || bytes.starts_with(kBigEndianMagic);
-}
-
 std::vector<uint32_t> wordsOf(std::string_view bytes) {
   if (bytes.size() % 4 != 0) fail("invalid SPIR-V: its size is not a whole number of words");
   std::vector<uint32_t> words(bytes.size() / 4);
@@ -121,14 +117,26 @@ Result<T> diagnose(const std::string& name, const SourceFiles& files, Work work)
 
 }  // namespace
 
-Result<Shader> load(const std::string& name, std::string_view bytes, const LoadOptions& options) {
+bool isSpirv(std::string_view bytes) {
+  return bytes.starts_with(kLittleEndianMagic) || bytes.starts_with(kBigEndianMagic);
+}
+
+Result<std::string> preprocess(const std::string& name, std::string_view bytes, const SourceOptions& options) {
   SourceFiles files;
-  Result<Module> loaded = diagnose<Module>(name, files, [&](Result<Module>& result) {
+  return diagnose<std::string>(name, files, [&](Result<std::string>& result) {
+    if (isSpirv(bytes)) fail("SPIR-V cannot be preprocessed");
+    result = preprocessSource(name, files.add(name, bytes), options, files);
+  });
+}
+
+Result<Shader> load(const std::string& name, std::string_view bytes, const LoadOptions& options,
+                    const std::shared_ptr<SourceFiles>& files) {
+  Result<Module> loaded = diagnose<Module>(name, *files, [&](Result<Module>& result) {
     if (!isSpirv(bytes) && isNamedAsSpirv(name) && !options.source.language) {
       fail("this is not a SPIR-V binary: it does not start with the magic number");
     }
     result = isSpirv(bytes) ? Result<Module>{readSpirv(wordsOf(bytes))}
-                            : compileSource(name, files.add(name, bytes), options.source, files, options.afterPass);
+                            : compileSource(name, files->add(name, bytes), options.source, *files, options.afterPass);
     if (!result.value) return;
     Module m = *std::exchange(result.value, std::nullopt);
     if (isSpirv(bytes)) selectEntryPoint(m, options.source);
@@ -140,13 +148,12 @@ Result<Shader> load(const std::string& name, std::string_view bytes, const LoadO
   });
   if (!loaded.value) return {std::nullopt, std::move(loaded.diagnostics)};
   std::optional<OptimiseOptions> optimiser = options.optimise ? std::optional(options.optimiser) : std::nullopt;
-  return {Shader{name, std::move(*loaded.value), std::move(files), std::move(optimiser)},
-          std::move(loaded.diagnostics)};
+  return {Shader{name, std::move(*loaded.value), files, std::move(optimiser)}, std::move(loaded.diagnostics)};
 }
 
 Result<Shader> specialise(const Shader& shader, const std::vector<Specialisation>& values,
                           const PassObserver& afterPass) {
-  return diagnose<Shader>(shader.name, shader.files, [&](Result<Shader>& result) {
+  return diagnose<Shader>(shader.name, *shader.files, [&](Result<Shader>& result) {
     Shader variant = shader;
     specialise(variant.module, values);
     if (afterPass) afterPass("specialise", variant.module);
@@ -156,14 +163,14 @@ Result<Shader> specialise(const Shader& shader, const std::vector<Specialisation
 }
 
 Result<std::string> emit(const Shader& shader, Target target, const EmitOptions& options, EmitReport* report) {
-  return diagnose<std::string>(shader.name, shader.files, [&](Result<std::string>& result) {
+  return diagnose<std::string>(shader.name, *shader.files, [&](Result<std::string>& result) {
     Module copy(shader.module);
     result.value = emitModule(copy, target, options, report, shader.optimiser.has_value());
   });
 }
 
 Result<std::string> emit(Shader&& shader, Target target, const EmitOptions& options, EmitReport* report) {
-  return diagnose<std::string>(shader.name, shader.files, [&](Result<std::string>& result) {
+  return diagnose<std::string>(shader.name, *shader.files, [&](Result<std::string>& result) {
     result.value = emitModule(shader.module, target, options, report, shader.optimiser.has_value());
   });
 }

@@ -22,12 +22,16 @@ struct LoadOptions {
 struct Shader {
   std::string name;
   Module module;
-  SourceFiles files;
+  std::shared_ptr<const SourceFiles> files;
   std::optional<OptimiseOptions> optimiser;  // none at -O0
 };
 
 // `bytes` are SPIR-V if they start with its magic number, and otherwise GLSL or HLSL.
-Result<Shader> load(const std::string& name, std::string_view bytes, const LoadOptions& options = {});
+// `files` is given what was read, even if loading fails.
+Result<Shader> load(const std::string& name, std::string_view bytes, const LoadOptions& options = {},
+                    const std::shared_ptr<SourceFiles>& files = std::make_shared<SourceFiles>());
+Result<std::string> preprocess(const std::string& name, std::string_view bytes, const SourceOptions& options);
+bool isSpirv(std::string_view bytes);
 
 // A copy in which these specialisation constants are fixed, optimised again if the shader was.
 Result<Shader> specialise(const Shader& shader, const std::vector<Specialisation>& values,

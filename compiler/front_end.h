@@ -11,4 +11,10 @@ namespace sheen {
 Result<Module> compileSource(const std::string& name, const std::string& text, const SourceOptions& options,
                              SourceFiles& files, const PassObserver& afterPass);
 
+// The text with its includes and macros expanded.
+Result<std::string> preprocessSource(const std::string& name, const std::string& text, const SourceOptions& options,
+                                     SourceFiles& files);
+
+std::string frontEndVersion();
+
 }  // namespace sheen

@@ -40,7 +40,7 @@ constexpr StageRow kStages[] = {
 };
 
 // In lower case, without the dot.
-std::string extensionOf(const std::filesystem::path& path) {
+std::string suffixOf(const std::filesystem::path& path) {
   std::string extension = path.extension().string().erase(0, 1);
   std::transform(extension.begin(), extension.end(), extension.begin(),
                  [](unsigned char c) { return char(std::tolower(c)); });
@@ -86,14 +86,19 @@ std::optional<spv::ExecutionModel> parseStage(std::string_view name) {
 
 std::optional<spv::ExecutionModel> stageFromFileName(const std::string& name) {
   std::filesystem::path path(name);
-  std::string extension = extensionOf(path);
-  return parseStage(extension == "glsl" || extension == "hlsl" ? extensionOf(path.stem()) : extension);
+  std::string extension = suffixOf(path);
+  return parseStage(extension == "glsl" || extension == "hlsl" ? suffixOf(path.stem()) : extension);
 }
 
-bool isNamedAsSpirv(const std::string& name) { return extensionOf(name) == "spv"; }
+std::string_view extensionOf(spv::ExecutionModel stage) {
+  const StageRow* row = std::ranges::find(kStages, stage, &StageRow::stage);
+  return row != std::end(kStages) ? row->extension : stage == TaskNV ? "task" : "mesh";
+}
+
+bool isNamedAsSpirv(const std::string& name) { return suffixOf(name) == "spv"; }
 
 SourceLanguage languageFromFileName(const std::string& name) {
-  return extensionOf(name) == "hlsl" ? SourceLanguage::Hlsl : SourceLanguage::Glsl;
+  return suffixOf(name) == "hlsl" ? SourceLanguage::Hlsl : SourceLanguage::Glsl;
 }
 
 std::string findStrayCharacter(std::string_view line) {
@@ -125,6 +130,17 @@ const std::string& SourceFiles::add(const std::string& name, std::string_view by
   std::string text = decode(name, bytes);
   checkSourceLimits(name, text);
   return texts_[name] = std::move(text);
+}
+
+const std::string* SourceFiles::include(const std::string& path, const FileReader& reader) {
+  auto [tried, isNew] = includes_.try_emplace(path);
+  if (!isNew) return tried->second ? &texts_.at(path) : nullptr;
+  std::error_code ignored;
+  std::optional<std::string> bytes = reader ? reader(path) : std::nullopt;
+  if (!reader && std::filesystem::is_regular_file(path, ignored)) bytes = readFile(path);
+  const std::string* text = bytes ? &add(path, *bytes) : nullptr;
+  tried->second = text != nullptr;
+  return text;
 }
 
 std::string SourceFiles::line(const std::string& name, uint32_t number) const {

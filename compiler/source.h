@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -21,12 +22,16 @@ struct TargetEnvironment {
   static std::optional<TargetEnvironment> parse(std::string_view name);
 };
 
+// Gives nothing if there is no such file.
+using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
+
 struct SourceOptions {
   std::optional<SourceLanguage> language;    // else from the file's name
   std::optional<spv::ExecutionModel> stage;  // else from `#pragma shader_stage` or the file's name
   std::string entryPoint;                    // "main" if empty; in SPIR-V, all entry points if empty
   std::vector<std::string> defines;          // NAME or NAME=VALUE
   std::vector<std::string> includeDirectories;
+  FileReader reader;  // for includes; the file system if empty
   TargetEnvironment environment;
   bool separatesRegisterClasses = true;  // HLSL: if not, t0 and b0 both have binding 0
   bool keepsLines = false;               // in the output, along with the source text in SPIR-V
@@ -35,6 +40,7 @@ struct SourceOptions {
 // Takes a file extension such as "frag", or a name such as "fragment".
 std::optional<spv::ExecutionModel> parseStage(std::string_view name);
 std::optional<spv::ExecutionModel> stageFromFileName(const std::string& name);
+std::string_view extensionOf(spv::ExecutionModel stage);
 bool isNamedAsSpirv(const std::string& name);
 SourceLanguage languageFromFileName(const std::string& name);
 
@@ -49,12 +55,17 @@ class SourceFiles {
  public:
   // A byte-order mark selects UTF-16, and is dropped.
   const std::string& add(const std::string& name, std::string_view bytes);
+  // Adds the file, or gives null if there is none. Either way, includes() remembers.
+  const std::string* include(const std::string& path, const FileReader& reader);
+  // Each path that was tried, and whether it was found.
+  const std::map<std::string, bool>& includes() const { return includes_; }
   // Counting from 1. Empty if there is no such file or line.
   std::string line(const std::string& name, uint32_t number) const;
   const std::map<std::string, std::string>& texts() const { return texts_; }
 
  private:
   std::map<std::string, std::string> texts_;
+  std::map<std::string, bool> includes_;
 };
 
 }  // namespace sheen

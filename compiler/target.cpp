@@ -22,6 +22,10 @@ constexpr LanguageRow kLanguages[] = {
     {"regions", ".regions", ""},
 };
 
+uint32_t versionAt(std::string_view versions, size_t at) {
+  return uint32_t(versions[at] - '0') * 10 + uint32_t(versions[at + 2] - '0');
+}
+
 }  // namespace
 
 std::optional<Target> Target::parse(std::string_view name) {
@@ -32,11 +36,22 @@ std::optional<Target> Target::parse(std::string_view name) {
     if (name == target.name()) return target;
     std::string_view versions = kLanguages[i].versions;
     for (size_t at = 0; at < versions.size(); at += 4) {
-      target.version = uint32_t(versions[at] - '0') * 10 + uint32_t(versions[at + 2] - '0');
+      target.version = versionAt(versions, at);
       if (name == target.name()) return target;
     }
   }
   return std::nullopt;
+}
+
+std::string Target::listNames() {
+  std::string list;
+  for (size_t i = 0; i < std::size(kLanguages); ++i) {
+    std::string_view versions = kLanguages[i].versions;
+    auto nameAt = [&](size_t at) { return Target{Language(i), versionAt(versions, at)}.name(); };
+    list += i == 0 ? "" : ", ";
+    list += versions.empty() ? std::string(kLanguages[i].name) : nameAt(0) + " to " + nameAt(versions.size() - 3);
+  }
+  return list;
 }
 
 std::string Target::name() const {

@@ -29,6 +29,11 @@ class HashIndex {
     place({hash, index});
   }
 
+  template <class Archive, class Self>
+  static void transfer(Archive& archive, Self& index) {
+    archive(index.slots_, index.count_);
+  }
+
  private:
   struct Slot {
     uint32_t hash;

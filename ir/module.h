@@ -8,6 +8,9 @@
 
 namespace sheen {
 
+struct ArchiveReader;
+struct ArchiveWriter;
+
 struct SourcePosition {
   Name file;
   uint32_t line = 0;
@@ -104,6 +107,10 @@ class Module {
   }
   void resolveFunction(Id function);
 
+  // Everything, exactly. Only the same build can read it back.
+  void save(ArchiveWriter& archive) const;
+  static Module restore(ArchiveReader& archive);
+
   Location addLocation(SourcePosition position);
   SourcePosition position(Location location) const;
 
@@ -118,6 +125,8 @@ class Module {
     std::vector<Id> words;
   };
 
+  template <class Archive, class Self>
+  static void transferTables(Archive& archive, Self& m);
   void addChunk();
   void fill(Id id, Inst& inst, Ids operands, Words literals);
   Id* spill(Id id, Inst& inst, size_t count);

@@ -1,5 +1,6 @@
 find_package(doctest REQUIRED)
 find_package(Vulkan REQUIRED)
+find_package(spirv_cross_reflect REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
@@ -20,7 +21,7 @@ foreach(target sheen_runner sheen_tests)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 endforeach()
 target_link_libraries(sheen_tests PRIVATE
-  sheen_runner doctest::doctest Threads::Threads OpenGL::OpenGL OpenGL::EGL)
+  sheen_runner sheen_api nlohmann_json::nlohmann_json spirv-cross-reflect doctest::doctest Threads::Threads OpenGL::OpenGL OpenGL::EGL)
 
 # One CTest test for each folder.
 set(folders ${test_sources})

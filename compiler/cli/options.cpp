@@ -1,147 +1,164 @@
 #include "compiler/cli/options.h"
 
 #include <CLI/CLI.hpp>
-
-#include "compiler/cli/controls.h"
+#include <fstream>
 
 namespace sheen::cli {
 namespace {
 
-// The spellings that glslc has and CLI11 cannot parse.
-constexpr std::pair<std::string_view, std::string_view> kRespellings[] = {
-    {"-O0", "--no-optimise"},
-    {"-Os", "-O"},
-    {"-Werror", "--Werror"},
-    {"-fshader-stage=", "--stage="},
-    {"-fentry-point=", "--entry="},
-    {"-fauto-bind-uniforms", "--auto-map"},
-    {"-fauto-map-locations", "--auto-map"},
-};
+constexpr int kDeepestResponseFile = 16;
 
-void respell(std::string& argument) {
-  for (auto [glslc, own] : kRespellings) {
-    if (glslc.ends_with('=') ? argument.starts_with(glslc) : argument == glslc) argument.replace(0, glslc.size(), own);
+// Words have space between them, and quotes keep space in one. A backslash is a path's own.
+void splitWords(std::string_view text, std::vector<std::string>& words) {
+  char quote = 0;
+  bool isInWord = false;
+  for (char c : text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0)) {
+    if (c == 0) throw UsageError("a response file must be UTF-8, not UTF-16");
+    if (quote == 0 && std::string_view(" \t\r\n").find(c) != std::string_view::npos) {
+      isInWord = false;
+      continue;
+    }
+    if (!std::exchange(isInWord, true)) words.emplace_back();
+    bool isQuote = quote != 0 ? c == quote : c == '"' || c == '\'';
+    isQuote ? void(quote = quote != 0 ? '\0' : c) : words.back().push_back(c);
+  }
+  if (quote != 0) throw UsageError("a quote in a response file is not closed");
+}
+
+void expandResponseFiles(const std::vector<std::string>& arguments, std::vector<std::string>& expanded, int depth = 0) {
+  for (const std::string& argument : arguments) {
+    if (!argument.starts_with('@')) {
+      expanded.push_back(argument);
+      continue;
+    }
+    std::ifstream file(argument.substr(1), std::ios::binary);
+    if (!file) throw UsageError("cannot read the response file '" + argument.substr(1) + "'");
+    if (depth == kDeepestResponseFile) throw UsageError("the response file '" + argument.substr(1) + "' names itself");
+    std::vector<std::string> words;
+    splitWords(std::string(std::istreambuf_iterator<char>(file), {}), words);
+    expandResponseFiles(words, expanded, depth + 1);
   }
 }
 
-template <class T>
-T known(const std::optional<T>& value, const std::string& kind, const std::string& name, const std::string& choices) {
-  if (!value) throw UsageError("unknown " + kind + " '" + name + "'; use " + choices);
-  return *value;
-}
+class Parser {
+ public:
+  Parser() {
+    app_.option_defaults()->take_last();
+    addOwnOptions();
+    for (size_t i = 0; const sheen_flag* flag = sheen_flag_at(i); ++i) addLibraryFlag(*flag);
+    app_.set_version_flag("--version", std::string("sheen ") + sheen_version());
+    app_.footer("@FILE stands for the arguments in that file.");
+  }
 
-std::string passNames() {
-  std::string names;
-  for (const Pass& pass : allPasses()) names += (names.empty() ? "" : ", ") + std::string(pass.name);
-  return names;
-}
+  std::optional<Options> parse(std::vector<std::string> arguments) {
+    for (std::string& argument : arguments) {
+      size_t equals = std::min(argument.find('='), argument.size());
+      auto respelling = respellings_.find(argument.substr(0, equals));
+      if (respelling != respellings_.end()) argument.replace(0, equals, respelling->second);
+    }
+    std::reverse(arguments.begin(), arguments.end());
+    try {
+      app_.parse(arguments);
+    } catch (const CLI::Success& answer) {
+      app_.exit(answer);
+      return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+      throw UsageError(error.what());
+    }
+    finish();
+    return options_;
+  }
 
-Pass knownPass(const std::string& name) {
-  const Pass* pass = findPass(name);
-  return known(pass != nullptr ? std::optional(*pass) : std::nullopt, "pass", name, passNames());
-}
+ private:
+  using Product = Options::Product;
 
-Specialisation parseSpecialisation(const std::string& text) {
-  size_t equals = text.find('=');
-  if (equals == 0 || equals == std::string::npos)
-    throw UsageError("--spec takes NAME=VALUE or ID=VALUE, not '" + text + "'");
-  return {text.substr(0, equals), text.substr(equals + 1)};
-}
+  CLI::Option* addList(const char* name, std::vector<std::string>& list, const char* form, const char* help) {
+    return app_.add_option(name, list, help)->allow_extra_args(false)->take_all()->type_name(form);
+  }
 
-constexpr const char* kTargets =
-    "spirv[-1.0 to -1.6], glsl[-vk], glsl-330 to glsl-460, essl[-300 to -320], hlsl[-6.0 to -6.8], msl[-2.0 to -3.2], "
-    "ir or regions";
-constexpr const char* kStages = "vert, frag, comp or another stage's file extension";
-constexpr const char* kEnvironments = "vulkan1.0 to vulkan1.4, or such as vulkan1.1spv1.4";
+  void addOwnOptions() {
+    Options& o = options_;
+    app_.add_option("INPUT", o.inputs, "Source or SPIR-V files; - is standard input")->required()->take_all();
+    addList("-t,--target", targets_, "TARGET,...",
+            "spirv (the default), glsl, essl, hlsl or msl, with or without a version as in hlsl-6.2 or glsl-330; ir or "
+            "regions")
+        ->delimiter(',');
+    app_.add_option("-o,--output", o.output, "A file, a directory ending in /, or - for standard output")
+        ->type_name("PATH");
+    app_.add_flag("-c", o.namesEachOutput, "Without -o, name each output after its input");
+    app_.add_flag("--reflect", o.reflects, "Write JSON that describes each output");
+    app_.add_flag_callback(
+        "--header", [&] { o.product = Product::Header; }, "Write a C header with the code, slots and structs");
+    app_.add_flag_callback(
+        "-E", [&] { o.product = Product::Preprocessed; }, "Only preprocess");
+    app_.add_flag_callback(
+        "-M", [&] { o.product = Product::Dependencies; }, "Only print what each output depends on");
+    app_.add_flag("--MD", o.writesDepfiles, "Write a depfile beside each output; also -MD");
+    app_.add_option("--MF", o.depfile, "Write one depfile, here; also -MF")->type_name("FILE");
+    app_.add_option("--MT", o.depfileTarget, "The target of the depfile's rules; also -MT")->type_name("TARGET");
+    addList("--permute", permutations_, "NAME=VALUE,...", "Compile once for each value of a macro");
+    app_.add_option("-j,--jobs", o.jobs, "Shaders to compile at once (default: one for each core)")
+        ->check(CLI::Range(1, 1024).description(""))
+        ->type_name("N");
+    app_.add_flag("--watch", o.watches, "Go on, and compile again what changes");
+  }
+
+  // glslc's long names with one dash are beyond CLI11, so they are respelt before it sees them.
+  void addLibraryFlag(const sheen_flag& flag) {
+    std::string names;
+    std::string main;
+    for (const std::string& name : CLI::detail::split(flag.names, ',')) {
+      bool isParsable = name.size() == 2 || name.starts_with("--");
+      isParsable ? void(names += (names.empty() ? "" : ",") + (main = name)) : void(respellings_[name] = main);
+    }
+    auto take = [this, main](const std::string& value) {
+      if (main == "--spec") return options_.specialisations.push_back(value);
+      options_.flags.insert(options_.flags.end(), {main, value});
+    };
+    CLI::Option* option = *flag.value == 0
+                              ? app_.add_flag_callback(
+                                    names, [this, main] { options_.flags.push_back(main); }, flag.help)
+                              : app_.add_option_function<std::string>(names, take, flag.help)->type_name(flag.value);
+    option->trigger_on_parse()->group(*flag.help == 0 ? "" : flag.is_for_output != 0 ? "Output" : "Compiling");
+  }
+
+  void finish() {
+    api::Flags all = options_.flags;
+    for (const std::string& text : options_.specialisations) all.push_back("--spec=" + text);
+    if (targets_.empty()) targets_ = {"spirv"};
+    for (const std::string& name : targets_) {
+      api::Output check = api::checkUsage(name, all);
+      if (!check) throw UsageError(check.diagnostics()[0].message);
+      options_.targets.push_back(sheen_find_target(name.c_str()));
+    }
+    for (const std::string& text : permutations_) {
+      size_t equals = text.find('=');
+      if (equals == 0 || equals >= text.size() - 1)
+        throw UsageError("--permute takes such as SHADOWS=0,1, not '" + text + "'");
+      options_.permutations.push_back({text.substr(0, equals), CLI::detail::split(text.substr(equals + 1), ',')});
+    }
+    options_.writesDepfiles |= !options_.depfile.empty();
+    if (options_.reflects && options_.product != Product::Code)
+      throw UsageError("--reflect does not go with --header, -E or -M");
+    if (options_.writesDepfiles && options_.product == Product::Preprocessed) throw UsageError("-E writes no depfile");
+    if (options_.watches && std::ranges::count(options_.inputs, "-") > 0)
+      throw UsageError("standard input cannot be watched");
+  }
+
+  CLI::App app_{"Compiles GLSL, HLSL or SPIR-V to SPIR-V, GLSL, HLSL or MSL.", "sheen"};
+  std::map<std::string, std::string> respellings_ = {
+      {"-MD", "--MD"}, {"-MMD", "--MD"}, {"-MM", "-M"}, {"-MF", "--MF"}, {"-MT", "--MT"}};
+  Options options_;
+  std::vector<std::string> targets_;
+  std::vector<std::string> permutations_;
+};
 
 }  // namespace
 
-std::optional<Options> parseOptions(std::vector<std::string> arguments) {
-  Options options;
-  SourceOptions& source = options.load.source;
-  std::vector<std::string> targets;
-  std::vector<std::string> passes;
-  std::vector<std::string> specialisations;
-  std::string inlining;
-  std::string stage;
-  std::string language;
-  std::string environment = "vulkan1.1";
-
-  CLI::App app("Compiles GLSL, HLSL or SPIR-V to SPIR-V, GLSL, HLSL or MSL.", "sheen");
-  auto addList = [&](const char* name, std::vector<std::string>& list, const std::string& help) {
-    return app.add_option(name, list, help)->allow_extra_args(false);
-  };
-  app.option_defaults()->take_last();
-  app.add_option("INPUT", options.inputs, "Source or SPIR-V files; - is standard input")->required()->take_all();
-  addList("-t,--target", targets, std::string(kTargets) + " (default: spirv)")
-      ->take_all()
-      ->delimiter(',')
-      ->type_name("TARGET,...");
-  app.add_option("-o,--output", options.output, "A file, a directory ending in /, or - for standard output")
-      ->type_name("PATH");
-  app.add_flag("-O,!--no-optimise", options.load.optimise, "Optimise (the default); -O0 does not");
-  app.add_option("-e,--entry", source.entryPoint, "The entry point (default: main)")->type_name("NAME");
-  app.add_option("-S,--stage", stage, kStages)->type_name("STAGE");
-  app.add_option("-x,--language", language, "glsl or hlsl")
-      ->check(CLI::IsMember({"glsl", "hlsl"}).description(""))
-      ->type_name("LANGUAGE");
-  addList("-D", source.defines, "Define a macro")->take_all()->type_name("NAME[=VALUE]");
-  addList("-I", source.includeDirectories, "Look for includes here too")->take_all()->type_name("DIR");
-  app.add_option("--target-env", environment, std::string(kEnvironments) + " (default: vulkan1.1)")->type_name("ENV");
-  app.add_option("-j,--jobs", options.jobs, "Inputs to compile at once (default: one for each core)")
-      ->check(CLI::Range(1, 1024).description(""))
-      ->type_name("N");
-  app.add_flag("-c", options.namesEachOutput, "Without -o, name each output after its input");
-  app.add_flag("-w", options.hidesWarnings, "Hide warnings");
-  app.add_flag("--Werror", options.failsOnWarnings, "Make warnings errors; also -Werror");
-  app.add_flag("--registers-as-bindings{false}", source.separatesRegisterClasses,
-               "HLSL: bind t0, s0, b0 and u0 all at 0, as dxc does");
-  app.add_flag("-g", source.keepsLines, "Keep source lines, as OpLine or #line");
-  app.add_flag("--strip", options.emit.strips, "Leave out names and debug information");
-  addControls(app, options.emit);
-  addList("--spec", specialisations, "Fix a specialisation constant")->take_all()->type_name("NAME=VALUE|ID=VALUE");
-  app.add_flag("--fast-math", options.load.optimiser.fastMath, "Let NaN, infinity and the sign of zero change");
-  app.add_option("--inline", inlining, "auto (the default) or all")
-      ->check(CLI::IsMember({"auto", "all"}).description(""))
-      ->type_name("WHAT");
-  addList("--passes", passes, "Run these in place of the usual ones: " + passNames())
-      ->take_all()
-      ->delimiter(',')
-      ->type_name("PASS,...");
-  addList("--dump-after", options.dumpsAfter, "Print the IR after these passes, or all")
-      ->take_all()
-      ->delimiter(',')
-      ->type_name("PASS,...");
-  app.add_flag("--time-passes", options.timesPasses, "Print each pass's time, and the size after it");
-  app.add_flag("--verify", options.verifies, "Verify the IR after each pass");
-  app.add_flag("--auto-map")->group("");  // always on
-  app.set_version_flag("--version", "sheen " SHEEN_VERSION);
-
-  std::for_each(arguments.begin(), arguments.end(), respell);
-  std::reverse(arguments.begin(), arguments.end());
-  try {
-    app.parse(arguments);
-  } catch (const CLI::Success& answer) {
-    app.exit(answer);
-    return std::nullopt;
-  } catch (const CLI::ParseError& error) {
-    throw UsageError(error.what());
-  }
-
-  if (targets.empty()) targets = {"spirv"};
-  for (const std::string& name : targets)
-    options.targets.push_back(known(Target::parse(name), "target", name, kTargets));
-  if (!stage.empty()) source.stage = known(parseStage(stage), "stage", stage, kStages);
-  if (!language.empty()) source.language = language == "hlsl" ? SourceLanguage::Hlsl : SourceLanguage::Glsl;
-  source.environment = known(TargetEnvironment::parse(environment), "target environment", environment, kEnvironments);
-  options.load.optimiser.inlinesAll = inlining == "all";
-  for (const std::string& name : passes) options.load.optimiser.passes.push_back(knownPass(name));
-  options.load.optimise |= !passes.empty();
-  for (const std::string& name : options.dumpsAfter) {
-    if (name != "all" && name != "read" && name != "specialise") knownPass(name);
-  }
-  for (const std::string& text : specialisations) options.specialisations.push_back(parseSpecialisation(text));
-  return options;
+std::optional<Options> parseOptions(const std::vector<std::string>& arguments) {
+  std::vector<std::string> expanded;
+  expandResponseFiles(arguments, expanded);
+  return Parser().parse(std::move(expanded));
 }
 
 }  // namespace sheen::cli

@@ -79,12 +79,14 @@ class Includer final : public glslang::TShader::Includer {
     std::replace(header.begin(), header.end(), '\\', '/');
     std::string path = (directory / header).generic_string();
     std::error_code ignored;
-    if (error || !fs::is_regular_file(path, ignored)) return nullptr;
+    if (error) return nullptr;
     try {
+      const std::string* found = files_.include(path, options_.reader);
+      if (found == nullptr) return nullptr;
       if (depth > limits::kIncludeDepth) {
         throw CompileError(fmt::format("includes nest deeper than the limit of {}", limits::kIncludeDepth), path);
       }
-      const std::string& text = files_.add(path, readFile(path));
+      const std::string& text = *found;
       includedBytes_ += text.size();
       if (++inclusions_ > limits::kInclusions || includedBytes_ > limits::kSourceBytes) {
         throw CompileError(fmt::format("includes come to more than the limit of {} files or {} MiB",
@@ -97,8 +99,10 @@ class Includer final : public glslang::TShader::Includer {
       return new IncludeResult(path, given.data(), given.size(), nullptr);
     } catch (const CompileError& problem) {
       error = problem;
-      return nullptr;
+    } catch (const std::bad_alloc&) {
+      error = CompileError("out of memory");
     }
+    return nullptr;
   }
 
   const SourceOptions& options_;
@@ -233,6 +237,15 @@ class Compilation {
     return result;
   }
 
+  Result<std::string> expand() {
+    Result<std::string> result{""};
+    if (isHlsl_) replaceText(spellOutCharacters(text_));
+    bool isValid = preprocess(EShLangVertex, *result.value, &result.diagnostics);
+    if (includer_.error) throw CompileError(*includer_.error);
+    if (!isValid) result.value.reset();
+    return result;
+  }
+
  private:
   const char* entryPoint() const { return options_.entryPoint.empty() ? "main" : options_.entryPoint.c_str(); }
 
@@ -261,12 +274,13 @@ class Compilation {
     shader.setEnvTargetHlslFunctionality1();
   }
 
-  bool preprocess(EShLanguage stage, std::string& text) {
+  bool preprocess(EShLanguage stage, std::string& text, std::vector<Diagnostic>* diagnostics = nullptr) {
     glslang::TShader shader(stage);
     configure(shader);
     bool isValid = shader.preprocess(GetDefaultResources(), kDefaultVersion, ENoProfile, false, false, messages(),
                                      &text, includer_);
     includer_.restart();
+    if (diagnostics != nullptr) collectDiagnostics(shader.getInfoLog(), name_, *diagnostics);
     return isValid;
   }
 
@@ -331,6 +345,20 @@ Result<Module> compileSource(const std::string& name, const std::string& text, c
         Compilation(name, text, options.language.value_or(languageFromFileName(name)), options, files).run(afterPass);
   });
   return result;
+}
+
+Result<std::string> preprocessSource(const std::string& name, const std::string& text, const SourceOptions& options,
+                                     SourceFiles& files) {
+  Result<std::string> result;
+  runOnDeepStack([&] {
+    result = Compilation(name, text, options.language.value_or(languageFromFileName(name)), options, files).expand();
+  });
+  return result;
+}
+
+std::string frontEndVersion() {
+  glslang::Version version = glslang::GetVersion();
+  return fmt::format("glslang {}.{}.{}", version.major, version.minor, version.patch);
 }
 
 }  // namespace sheen

@@ -78,7 +78,8 @@ class Specialiser {
   explicit Specialiser(Module& module) : m(module), successors_(module.idBound()) {}
 
   void freeze(const Specialisation& given) {
-    if (!hasSpecialisationConstant(m, given.constant)) fail("there is no specialisation constant '{}'", given.constant);
+    if (std::ranges::none_of(m.globals, [&](Id global) { return isCalled(m, global, given.constant); }))
+      fail("there is no specialisation constant '{}'", given.constant);
     // Several may share an id, and one value then goes to all of them.
     for (Id named : m.globals) {
       if (!isCalled(m, named, given.constant)) continue;
@@ -176,8 +177,22 @@ class Specialiser {
 
 }  // namespace
 
-bool hasSpecialisationConstant(const Module& m, std::string_view constant) {
-  return std::ranges::any_of(m.globals, [&](Id global) { return isCalled(m, global, constant); });
+std::optional<uint64_t> defaultBits(const Module& m, Id constant) {
+  if (m[constant].op == Op::Constant || m[constant].op == Op::SpecConstant) return constantBits(m, constant);
+  // Folding adds constants, so it works on a copy. Such lengths are rare.
+  Module copy(m);
+  DeclarationOrder order(copy);
+  order.add(constant);
+  IdMap<Id> values;
+  for (Id id : order.list()) {
+    const Inst& inst = copy[id];
+    std::vector<Id> operands = inst.operands().copy();
+    for (Id& operand : operands) operand = values[operand];
+    values[id] = inst.op == Op::SpecConstant   ? constantFromBits(copy, inst.type, constantBits(copy, id))
+                 : inst.has(Flag::Specialised) ? facts::evaluate(copy, inst, operands)
+                                               : facts::ofDeclaration(copy, id);
+  }
+  return uniformBits(copy, values[constant]);
 }
 
 void specialise(Module& m, const std::vector<Specialisation>& values) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,8 @@ struct Specialisation {
   std::string value;     // true, false, or a number as C writes it
 };
 
-bool hasSpecialisationConstant(const Module& m, std::string_view constant);
+// Of a scalar constant, or of an integer expression of specialisation constants if none is given a value.
+std::optional<uint64_t> defaultBits(const Module& m, Id constant);
 
 // Makes these ordinary constants, with all that is computed from them: expressions, array lengths and the workgroup
 // size. Refuses an unknown constant, a value that its type cannot hold, and a length that does not fit.

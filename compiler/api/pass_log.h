@@ -2,14 +2,14 @@
 
 #include <chrono>
 
-#include "compiler/cli/options.h"
+#include "compiler/api/flags.h"
 
-namespace sheen::cli {
+namespace sheen::api {
 
 // Watches one input's passes, for --verify, --dump-after and --time-passes.
 class PassLog {
  public:
-  explicit PassLog(const Options& options) : options_(options) {}
+  explicit PassLog(const Settings& settings) : settings_(settings) {}
 
   // Empty if there is nothing to watch for.
   PassObserver observer();
@@ -20,10 +20,10 @@ class PassLog {
 
   void observe(std::string_view pass, const Module& m);
 
-  const Options& options_;
+  const Settings& settings_;
   Clock::time_point start_ = Clock::now();
   std::string dumps_;
   std::string times_;
 };
 
-}  // namespace sheen::cli
+}  // namespace sheen::api

@@ -1,11 +1,8 @@
-#include "compiler/cli/controls.h"
-
-#include <CLI/CLI.hpp>
 #include <charconv>
 
-#include "compiler/cli/options.h"
+#include "compiler/api/flags.h"
 
-namespace sheen::cli {
+namespace sheen::api {
 namespace {
 
 constexpr std::string_view kDigits = "0123456789";
@@ -90,54 +87,58 @@ uint32_t parseSets(const std::string& text) {
   }
   return sets;
 }
+using Value = const std::string&;
 
 // `words` name the enum's values in order.
 template <class Enum>
-void addWordOption(CLI::App& app, const char* name, Enum& value, const std::vector<std::string>& words,
-                   const char* help) {
-  auto set = [&value, words](const std::string& word) { value = Enum(std::ranges::find(words, word) - words.begin()); };
-  app.add_option_function<std::string>(name, set, help)->check(CLI::IsMember(words))->type_name("");
+void setByWord(Enum& field, Value word, std::string_view words) {
+  field = Enum(indexOfWord(word, words));
 }
 
-template <class T>
-void addListOption(CLI::App& app, const char* name, std::vector<T>& list,
-                   void (*add)(const std::string&, std::vector<T>&), const char* form, const char* help) {
-  auto addAll = [&list, add](const std::vector<std::string>& texts) {
-    for (const std::string& text : texts) add(text, list);
-  };
-  app.add_option_function<std::vector<std::string>>(name, addAll, help)
-      ->allow_extra_args(false)
-      ->take_all()
-      ->type_name(form);
-}
+constexpr const char* kDepthRanges = "keep|gl|vulkan";
+constexpr const char* kPointSizeRules = "keep|ignore|write";
+constexpr const char* kBaseRules = "include|exclude|zero";
+constexpr const char* kPlatforms = "both|macos|ios";
+constexpr const char* kPrecisions = "highp|mediump";
+
+// clang-format off
+constexpr Option kControls[] = {
+    {{"--flip-y", "", "Negate the position's y", 1}, [](Settings& s, Value) { s.emit.flipsY = true; }},
+    {{"--depth-range", kDepthRanges, "Convert the position's z to this API's range", 1},
+     [](Settings& s, Value word) { setByWord(s.emit.depthRange, word, kDepthRanges); }},
+    {{"--point-size", kPointSizeRules, "Drop the point size, or write 1 where the shader writes none", 1},
+     [](Settings& s, Value word) { setByWord(s.emit.pointSize, word, kPointSizeRules); }},
+    {{"--base-vertex", kBaseRules, "Whether the vertex index has the draw's base", 1},
+     [](Settings& s, Value word) { setByWord(s.emit.baseVertex, word, kBaseRules); }},
+    {{"--base-instance", kBaseRules, "The same for the instance index", 1},
+     [](Settings& s, Value word) { setByWord(s.emit.baseInstance, word, kBaseRules); }},
+    {{"--strip-unused", "", "Leave out unused resources and varyings", 1},
+     [](Settings& s, Value) { s.emit.stripsUnused = true; }},
+    {{"--entry-name", "NAME", "The entry point's name in the output", 1},
+     [](Settings& s, Value name) { s.emit.entryPointName = name; }},
+    {{"--slot", "RESOURCE=SLOT,...", "Place a resource, as in albedo=t3,s0", 1},
+     [](Settings& s, Value text) { addChoices(text, s.emit.slots); }},
+    {{"--shift", "[SET.]CLASS=N", "Add to the default slots of a class", 1},
+     [](Settings& s, Value text) { addShift(text, s.emit.shifts); }},
+
+    {{"--plain-uniforms", "", "OpenGL: uniform blocks become plain uniforms", 1},
+     [](Settings& s, Value) { s.emit.gl.hasPlainUniforms = true; }},
+    {{"--es-precision", kPrecisions, "ES: the default for a fragment shader's floats", 1},
+     [](Settings& s, Value word) { setByWord(s.emit.gl.fragmentPrecision, word, kPrecisions); }},
+    {{"--rare-extensions", "", "OpenGL: use extensions that many drivers lack", 1},
+     [](Settings& s, Value) { s.emit.gl.usesRareExtensions = true; }},
+
+    {{"--platform", kPlatforms, "MSL: where the output must compile", 1},
+     [](Settings& s, Value word) { setByWord(s.emit.metal.platform, word, kPlatforms); }},
+    {{"--argument-buffers", "all|SET,...", "MSL: make these sets argument buffers", 1},
+     [](Settings& s, Value sets) { s.emit.metal.argumentBufferSets = parseSets(sets); }},
+    {{"--half-mediump", "", "MSL: compute mediump floats as half", 1},
+     [](Settings& s, Value) { s.emit.metal.hasHalfMediump = true; }},
+};
+// clang-format on
 
 }  // namespace
 
-void addControls(CLI::App& app, EmitOptions& options) {
-  app.add_flag("--flip-y", options.flipsY, "Negate the position's y");
-  addWordOption(app, "--depth-range", options.depthRange, {"keep", "gl", "vulkan"},
-                "Convert the position's z to this API's range");
-  addWordOption(app, "--point-size", options.pointSize, {"keep", "ignore", "write"},
-                "Drop the point size, or write 1 where the shader writes none");
-  const std::vector<std::string> baseRules = {"include", "exclude", "zero"};
-  addWordOption(app, "--base-vertex", options.baseVertex, baseRules, "Whether the vertex index has the draw's base");
-  addWordOption(app, "--base-instance", options.baseInstance, baseRules, "The same for the instance index");
-  app.add_flag("--strip-unused", options.stripsUnused, "Leave out unused resources and varyings");
-  app.add_option("--entry-name", options.entryPointName, "The entry point's name in the output")->type_name("NAME");
-  app.add_flag("--plain-uniforms", options.gl.hasPlainUniforms, "OpenGL: uniform blocks become plain uniforms");
-  addWordOption(app, "--es-precision", options.gl.fragmentPrecision, {"highp", "mediump"},
-                "ES: the default for a fragment shader's floats");
-  app.add_flag("--rare-extensions", options.gl.usesRareExtensions, "OpenGL: use extensions that many drivers lack");
-  addListOption(app, "--slot", options.slots, addChoices, "RESOURCE=SLOT,...", "Place a resource, as in albedo=t3,s0");
-  addListOption(app, "--shift", options.shifts, addShift, "[SET.]CLASS=N", "Add to the default slots of a class");
+std::span<const Option> controlOptions() { return kControls; }
 
-  MetalOptions& metal = options.metal;
-  addWordOption(app, "--platform", metal.platform, {"both", "macos", "ios"}, "MSL: where the output must compile");
-  app.add_option_function<std::string>(
-         "--argument-buffers", [&metal](const std::string& sets) { metal.argumentBufferSets = parseSets(sets); },
-         "MSL: make these sets argument buffers")
-      ->type_name("all|SET,...");
-  app.add_flag("--half-mediump", metal.hasHalfMediump, "MSL: compute mediump floats as half");
-}
-
-}  // namespace sheen::cli
+}  // namespace sheen::api

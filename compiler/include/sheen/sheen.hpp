@@ -1,0 +1,101 @@
+// sheen's C interface, with results that free themselves.
+#pragma once
+
+#include <sheen/sheen.h>
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sheen::api {
+
+using Flags = std::vector<std::string>;
+
+namespace detail {
+
+inline std::vector<const char*> pointersTo(const Flags& flags) {
+  std::vector<const char*> pointers;
+  pointers.reserve(flags.size());
+  for (const std::string& flag : flags) pointers.push_back(flag.c_str());
+  return pointers;
+}
+
+// Copies share the one result, which never changes.
+template <class Raw>
+class Result {
+ public:
+  Result(const Raw* raw, void (*release)(const Raw*)) : raw_(raw, release) {}
+
+  explicit operator bool() const { return raw_->status == SHEEN_OK; }
+  const Raw* operator->() const { return raw_.get(); }
+  const Raw* get() const { return raw_.get(); }
+  std::span<const sheen_diagnostic> diagnostics() const { return {raw_->diagnostics, raw_->diagnostic_count}; }
+
+  // As the command line prints them.
+  std::string messages() const {
+    std::string text;
+    for (const sheen_diagnostic& diagnostic : diagnostics()) text += diagnostic.text;
+    return text;
+  }
+
+ private:
+  std::shared_ptr<const Raw> raw_;
+};
+
+}  // namespace detail
+
+struct Output : detail::Result<sheen_output> {
+  explicit Output(const sheen_output* raw) : Result(raw, sheen_free_output) {}
+
+  std::string_view text() const { return {static_cast<const char*>(get()->code), get()->size}; }
+  std::span<const uint32_t> words() const { return {static_cast<const uint32_t*>(get()->code), get()->size / 4}; }
+};
+
+struct Input {
+  std::string name;
+  Flags flags = {};
+  std::optional<std::string_view> data = {};  // or else the file is read
+  sheen_read_file readFile = nullptr;
+  void* user = nullptr;
+
+  template <class Call>
+  auto passTo(Call call) const {
+    std::vector<const char*> pointers = detail::pointersTo(flags);
+    const char* bytes = !data ? nullptr : data->empty() ? "" : data->data();
+    sheen_load_options options{sizeof options, name.c_str(), bytes, data ? data->size() : 0, pointers.data(), pointers.size(), readFile, user};
+    return call(&options);
+  }
+};
+
+struct Variant {
+  std::string target = "spirv";
+  std::vector<sheen_specialisation> specialisations = {};
+  Flags flags = {};
+  sheen_reflect reflect = SHEEN_REFLECT_NOTHING;
+
+  template <class Call>
+  auto passTo(Call call) const {
+    std::vector<const char*> pointers = detail::pointersTo(flags);
+    sheen_emit_options options{sizeof options, target.c_str(), specialisations.data(), specialisations.size(), pointers.data(), pointers.size(), reflect};
+    return call(&options);
+  }
+};
+
+struct Shader : detail::Result<sheen_shader> {
+  explicit Shader(const Input& input) : Result(input.passTo(sheen_load), sheen_free_shader) {}
+
+  Output emit(const Variant& variant = {}) const {
+    return Output(variant.passTo([&](const sheen_emit_options* options) { return sheen_emit(get(), options); }));
+  }
+};
+
+inline Output preprocess(const Input& input) { return Output(input.passTo(sheen_preprocess)); }
+
+inline Output checkUsage(const std::string& target, const Flags& flags) {
+  return Output(sheen_check_usage(target.c_str(), detail::pointersTo(flags).data(), flags.size()));
+}
+
+}  // namespace sheen::api
