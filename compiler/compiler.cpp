@@ -5,6 +5,7 @@
 #include "emit/glsl/emit_glsl.h"
 #include "emit/hlsl/emit_hlsl.h"
 #include "emit/lower/controls.h"
+#include "emit/lower/opengl_source.h"
 #include "emit/lower/strip.h"
 #include "emit/msl/emit_msl.h"
 #include "emit/spirv/emit_spirv.h"
@@ -73,6 +74,16 @@ ZeroBased zeroBasedIn(Target target) {
           .instances = target.language == Language::Hlsl || target.isOpenGl()};
 }
 
+// OpenGL source keeps its interface for OpenGL, and is given Vulkan's for every other API.
+EmitOptions adaptOpenGlSource(Module& m, Target target, EmitOptions options) {
+  if (target.isOpenGl()) {
+    options.strips = false;  // its names are its interface
+  } else if (target.language != Language::Ir && adoptVulkanInterface(m) && options.baseInstance == BaseRule::Include) {
+    options.baseInstance = BaseRule::Exclude;
+  }
+  return options;
+}
+
 std::string emitModule(Module& m, Target target, const EmitOptions& options, EmitReport* report, bool optimise) {
   if (report != nullptr) *report = {};
   EmitContext context(m, options, report);
@@ -96,6 +107,11 @@ std::string emitModule(Module& m, Target target, const EmitOptions& options, Emi
     fail("the {} stage can be written only as SPIR-V or GLSL", spv::nameOf(stage));
   }
   return emitHlsl(m, target.version, context);
+}
+
+std::string emitShader(const Shader& shader, Module& m, Target target, const EmitOptions& options, EmitReport* report) {
+  if (!shader.isOpenGlSource) return emitModule(m, target, options, report, shader.optimiser.has_value());
+  return emitModule(m, target, adaptOpenGlSource(m, target, options), report, shader.optimiser.has_value());
 }
 
 // Runs `work(result)`, and turns what it throws into a diagnostic.
@@ -148,7 +164,8 @@ Result<Shader> load(const std::string& name, std::string_view bytes, const LoadO
   });
   if (!loaded.value) return {std::nullopt, std::move(loaded.diagnostics)};
   std::optional<OptimiseOptions> optimiser = options.optimise ? std::optional(options.optimiser) : std::nullopt;
-  return {Shader{name, std::move(*loaded.value), files, std::move(optimiser)}, std::move(loaded.diagnostics)};
+  bool isOpenGlSource = !isSpirv(bytes) && hasOpenGlInterface(*loaded.value);
+  return {Shader{name, std::move(*loaded.value), files, std::move(optimiser), isOpenGlSource}, std::move(loaded.diagnostics)};
 }
 
 Result<Shader> specialise(const Shader& shader, const std::vector<Specialisation>& values,
@@ -165,13 +182,13 @@ Result<Shader> specialise(const Shader& shader, const std::vector<Specialisation
 Result<std::string> emit(const Shader& shader, Target target, const EmitOptions& options, EmitReport* report) {
   return diagnose<std::string>(shader.name, *shader.files, [&](Result<std::string>& result) {
     Module copy(shader.module);
-    result.value = emitModule(copy, target, options, report, shader.optimiser.has_value());
+    result.value = emitShader(shader, copy, target, options, report);
   });
 }
 
 Result<std::string> emit(Shader&& shader, Target target, const EmitOptions& options, EmitReport* report) {
   return diagnose<std::string>(shader.name, *shader.files, [&](Result<std::string>& result) {
-    result.value = emitModule(shader.module, target, options, report, shader.optimiser.has_value());
+    result.value = emitShader(shader, shader.module, target, options, report);
   });
 }
 

@@ -24,6 +24,7 @@ struct Shader {
   Module module;
   std::shared_ptr<const SourceFiles> files;
   std::optional<OptimiseOptions> optimiser;  // none at -O0
+  bool isOpenGlSource = false;               // see emit/lower/opengl_source.h
 };
 
 // `bytes` are SPIR-V if they start with its magic number, and otherwise GLSL or HLSL.

@@ -66,6 +66,7 @@ std::string decode(const std::string& name, std::string_view bytes) {
 }  // namespace
 
 std::optional<TargetEnvironment> TargetEnvironment::parse(std::string_view name) {
+  if (name == "opengl") return TargetEnvironment{.isOpenGl = true};
   constexpr uint32_t kSpirvOfVulkan[] = {0, 3, 5, 6, 6};
   if (name == "vulkan") return TargetEnvironment{0, 0};
   for (uint32_t vulkan = 0; vulkan < std::size(kSpirvOfVulkan); ++vulkan) {

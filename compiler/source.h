@@ -17,8 +17,9 @@ enum class SourceLanguage : uint8_t { Glsl, Hlsl };
 struct TargetEnvironment {
   uint32_t vulkanMinor = 1;
   uint32_t spirvMinor = 3;
+  bool isOpenGl = false;  // GLSL follows OpenGL's rules, even where Vulkan's would take it
 
-  // "vulkan", or "vulkan1.0" to "vulkan1.4", which may be followed by a SPIR-V version: "vulkan1.1spv1.4".
+  // "opengl", "vulkan", or "vulkan1.0" to "vulkan1.4", which may be followed by a SPIR-V version: "vulkan1.1spv1.4".
   static std::optional<TargetEnvironment> parse(std::string_view name);
 };
 

@@ -36,7 +36,7 @@ enum class EsPrecision : uint8_t { High, Medium };
 struct GlOptions {
   bool hasPlainUniforms = false;
   EsPrecision fragmentPrecision = EsPrecision::High;
-  bool usesRareExtensions = false;
+  bool usesRareFeatures = false;
 };
 
 struct MetalOptions {

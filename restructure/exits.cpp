@@ -59,6 +59,7 @@ class Exits {
     for (Id crossed = innermost; crossed != owner; crossed = cfg_.around(crossed).breakable) {
       if (m[owner].op != Op::Loop || m[crossed].op == Op::Loop) return false;
       if (style_ == ExitStyle::Text && (m[crossed].op == Op::Once || target != continueOf(m[owner]))) return false;
+      if (style_ == ExitStyle::Text && crossed != innermost) return false;  // Mesa miscompiles one out of two switches
     }
     return true;
   }

@@ -125,8 +125,8 @@ constexpr Option kControls[] = {
      [](Settings& s, Value) { s.emit.gl.hasPlainUniforms = true; }},
     {{"--es-precision", kPrecisions, "ES: the default for a fragment shader's floats", 1},
      [](Settings& s, Value word) { setByWord(s.emit.gl.fragmentPrecision, word, kPrecisions); }},
-    {{"--rare-extensions", "", "OpenGL: use extensions that many drivers lack", 1},
-     [](Settings& s, Value) { s.emit.gl.usesRareExtensions = true; }},
+    {{"--rare-features", "", "OpenGL: use extensions and limits that many drivers lack", 1},
+     [](Settings& s, Value) { s.emit.gl.usesRareFeatures = true; }},
 
     {{"--platform", kPlatforms, "MSL: where the output must compile", 1},
      [](Settings& s, Value word) { setByWord(s.emit.metal.platform, word, kPlatforms); }},

@@ -13,6 +13,7 @@
 #include "compiler/front_end.h"
 #include "compiler/glslang/deep_stack.h"
 #include "compiler/glslang/hlsl_rewrite.h"
+#include "compiler/glslang/opengl_source.h"
 #include "compiler/glslang/repairs.h"
 #include "ir/error.h"
 #include "ir/limits.h"
@@ -173,11 +174,12 @@ void embedSourceFiles(Module& m, const SourceFiles& files) {
 
 class Compilation {
  public:
-  Compilation(const std::string& name, const std::string& text, SourceLanguage language, const SourceOptions& options,
-              SourceFiles& files)
+  Compilation(const std::string& name, const std::string& text, SourceLanguage language, bool isOpenGl,
+              const SourceOptions& options, SourceFiles& files)
       : name_(name),
         text_(text),
         isHlsl_(language == SourceLanguage::Hlsl),
+        isOpenGl_(isOpenGl),
         options_(options),
         files_(files),
         includer_(options, files, isHlsl_) {
@@ -197,13 +199,14 @@ class Compilation {
     std::vector<uint32_t> words;
     EShLanguage stage = glslangStage(findStage());
     if (isHlsl_) rewrite(stage);
+    if (isEs300()) replaceText(withVersionMacroOfEs300(text_));
     glslang::TShader shader(stage);
     configure(shader);
     glslang::TProgram program;
     program.addShader(&shader);
     bool parsed = shader.parse(GetDefaultResources(), kDefaultVersion, false, messages(), includer_);
     if (includer_.error) throw CompileError(*includer_.error);
-    bool linked = parsed && program.link(messages()) && program.mapIO();
+    bool linked = parsed && program.link(messages()) && (isOpenGl_ || program.mapIO());
     collectDiagnostics(std::string(shader.getInfoLog()) + program.getInfoLog(), name_, result.diagnostics);
 
     explainStrayCharacter(result.diagnostics, files_);
@@ -233,6 +236,7 @@ class Compilation {
     if (!linked && !hasError) fail("glslang failed: {}{}", shader.getInfoLog(), program.getInfoLog());
     if (hasError) return result;
     result.value = isHlsl_ ? readHlslOutput(words, options_, skippedSwizzle, afterPass) : readGlslOutput(words);
+    if (isOpenGl_) adoptOpenGlModule(*result.value);
     if (isHlsl_ && options_.keepsLines) embedSourceFiles(*result.value, files_);
     return result;
   }
@@ -249,19 +253,24 @@ class Compilation {
  private:
   const char* entryPoint() const { return options_.entryPoint.empty() ? "main" : options_.entryPoint.c_str(); }
 
+  bool isEs300() const { return isOpenGl_ && findGlslVersion(text_).number == 300; }
+
   EShMessages messages() const {
-    return EShMessages(EShMsgSpvRules | EShMsgVulkanRules | (options_.keepsLines ? EShMsgDebugInfo : EShMsgDefault) |
+    return EShMessages(EShMsgSpvRules | (isOpenGl_ ? EShMsgDefault : EShMsgVulkanRules) |
+                       (options_.keepsLines ? EShMsgDebugInfo : EShMsgDefault) |
                        (isHlsl_ ? EShMsgReadHlsl : EShMsgCascadingErrors));
   }
 
   void configure(glslang::TShader& shader) const {
     const TargetEnvironment& environment = options_.environment;
+    glslang::EShClient client = isOpenGl_ ? glslang::EShClientOpenGL : glslang::EShClientVulkan;
     shader.setStringsWithLengthsAndNames(&textPointer_, &length_, &namePointer_, 1);
     shader.setPreamble(preamble_.c_str());
-    shader.setEnvInput(isHlsl_ ? glslang::EShSourceHlsl : glslang::EShSourceGlsl, shader.getStage(),
-                       glslang::EShClientVulkan, 100);
-    shader.setEnvClient(glslang::EShClientVulkan,
-                        glslang::EShTargetClientVersion(1U << 22 | std::min(environment.vulkanMinor, 3U) << 12));
+    shader.setEnvInput(isHlsl_ ? glslang::EShSourceHlsl : glslang::EShSourceGlsl, shader.getStage(), client, 100);
+    shader.setEnvClient(
+        client, isOpenGl_ ? glslang::EShTargetOpenGL_450
+                          : glslang::EShTargetClientVersion(1U << 22 | std::min(environment.vulkanMinor, 3U) << 12));
+    if (isEs300()) shader.setOverrideVersion(310);
     shader.setEnvTarget(glslang::EShTargetSpv,
                         glslang::EShTargetLanguageVersion(1U << 16 | environment.spirvMinor << 8));
     shader.setAutoMapBindings(true);
@@ -324,6 +333,7 @@ class Compilation {
   const std::string& name_;
   const std::string& text_;
   bool isHlsl_;
+  bool isOpenGl_;
   const SourceOptions& options_;
   const SourceFiles& files_;
   Includer includer_;
@@ -340,9 +350,18 @@ class Compilation {
 Result<Module> compileSource(const std::string& name, const std::string& text, const SourceOptions& options,
                              SourceFiles& files, const PassObserver& afterPass) {
   Result<Module> result;
+  SourceLanguage language = options.language.value_or(languageFromFileName(name));
+  auto compile = [&](bool isOpenGl) {
+    return Compilation(name, text, language, isOpenGl, options, files).run(afterPass);
+  };
   runOnDeepStack([&] {
-    result =
-        Compilation(name, text, options.language.value_or(languageFromFileName(name)), options, files).run(afterPass);
+    // Nothing in GLSL says which API it is for. Its version says which is likelier, and the rules of one may refuse it.
+    bool isGlsl = language == SourceLanguage::Glsl;
+    bool isOpenGl = isGlsl && (options.environment.isOpenGl || predatesBindings(text));
+    result = compile(isOpenGl);
+    if (result.value || !isGlsl || options.environment.isOpenGl) return;
+    Result<Module> other = compile(!isOpenGl);
+    if (other.value || other.diagnostics.size() < result.diagnostics.size()) result = std::move(other);
   });
   return result;
 }

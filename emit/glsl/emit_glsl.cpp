@@ -19,7 +19,7 @@ namespace {
 
 using namespace glsl;
 
-void lowerForOpenGl(Module& m, const Prelude& prelude, HostValues& host) {
+void lowerForOpenGl(Module& m, Prelude& prelude, HostValues& host) {
   inferImageAccess(m);                     // most formats cannot be both read and written
   dropUnusedMisfits(m, prelude);           // what is not used must not raise the version
   supplyDrawParameters(m, prelude, host);  // gl_InstanceID leaves out the base
@@ -32,7 +32,7 @@ void lowerForOpenGl(Module& m, const Prelude& prelude, HostValues& host) {
 
 std::string emitGlsl(Module& m, Dialect dialect, EmitContext& context) {
   const GlOptions& options = context.options.gl;
-  Prelude prelude(m, dialect, options.usesRareExtensions);
+  Prelude prelude(m, dialect, options.usesRareFeatures);
   ImageLowering images(m, prelude);
   bool isOpenGl = !dialect.isVulkan();
   requireStage(m, prelude);
@@ -54,8 +54,12 @@ std::string emitGlsl(Module& m, Dialect dialect, EmitContext& context) {
   adoptBuiltIns(m, prelude);  // GLSL fixes their names, signedness and blocks
   lowerPhysicalPointers(m);   // a reference cannot point into a block
   lowerInstructions(m, [&](Builder& b, Id id) {
-    if (Id spelledOut = isOpenGl ? lowerForVersion(b, id, prelude) : Id{}) return spelledOut;
-    return isImageOp(m[id].op) ? images.lower(b, id) : lowerOperation(b, id, prelude);
+    uint32_t firstNew = m.idBound();
+    Id lowered = isOpenGl ? lowerForVersion(b, id, prelude) : Id{};
+    if (!lowered) lowered = isImageOp(m[id].op) ? images.lower(b, id) : lowerOperation(b, id, prelude);
+    if (lowered.index >= firstNew && m[lowered].parent && m[id].has(Flag::RelaxedPrecision))
+      m[lowered].flags.add(Flag::RelaxedPrecision);
+    return lowered;
   });
   images.dropReplacedSamplers();
   if (isOpenGl) assignUnits(m, context, pairs);

@@ -3,6 +3,7 @@
 #include "emit/glsl/printer.h"
 #include "ir/decorations.h"
 #include "ir/entry_point.h"
+#include "ir/error.h"
 
 namespace sheen::glsl {
 namespace {
@@ -60,6 +61,10 @@ constexpr Mode kModes[] = {
     {ExecutionMode::OutputTrianglesEXT, "triangles", "out"},
 };
 
+// An evaluation shader that does not say these gets the opposite.
+constexpr std::array kNeverImplied{ExecutionMode::SpacingFractionalEven, ExecutionMode::SpacingFractionalOdd,
+                                   ExecutionMode::VertexOrderCw, ExecutionMode::PointMode};
+
 }  // namespace
 
 void GlslPrinter::workgroupLayout() {
@@ -94,8 +99,11 @@ void GlslPrinter::executionMode(Id mode) {
   if (isCount && stage_ == spv::ExecutionModel::TessellationEvaluation) return;
   if (known->feature) prelude_.require(*known->feature);
   if (known->qualifier.empty()) return;
-  if (isControl && !isCount) out << "// The evaluation stage must say: ";
-  out << "layout(" << (isControl && isCount ? "vertices" : known->qualifier);
+  if (isControl && contains(kNeverImplied, known->mode)) {
+    fail("only the evaluation shader can say '{}' in GLSL, but here the control shader does", known->qualifier);
+  }
+  if (isControl && !isCount) return;
+  out << "layout(" << (isControl ? "vertices" : known->qualifier);
   if (m[mode].literalCount() > 1) out << " = " << m[mode].literal(1);
   out << ") " << known->subject << ";\n";
 }

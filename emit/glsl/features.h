@@ -66,6 +66,7 @@ inline constexpr Feature
 inline constexpr Feature
     kVaryingLocations{"a varying's location", since(410), since(310)},
     kVaryingBlocks{"a block of varyings", since(330), es32("GL_EXT_shader_io_blocks")},
+    kNestedVaryings{"a varying that is an array of arrays", since(330)},
     kComponent{"a varying that starts at a later component", since(440)},
     kDualSource{"dual-source blending", since(330), extension("GL_EXT_blend_func_extended", 300)},
     kNoPerspective{"noperspective interpolation", since(330), extension("GL_NV_shader_noperspective_interpolation", 300)},
@@ -114,6 +115,8 @@ inline constexpr Feature
     kFileNames = vulkanOnly("a file name in #line", "GL_GOOGLE_cpp_style_line_directive"),
     kPrintf = vulkanOnly("debug printf", "GL_EXT_debug_printf"),
     kNullInitialiser = vulkanOnly("initialised shared memory", "GL_EXT_null_initializer"),
+    kClock = onDesktop("a shader clock", "GL_ARB_shader_clock", 400),
+    kRealTimeClock = rareOnDesktop("a real-time clock", "GL_EXT_shader_realtime_clock", 400),
     kVote{"a vote", since(460)},
     kSubgroupBasic = subgroups("GL_KHR_shader_subgroup_basic"),
     kSubgroupVote = subgroups("GL_KHR_shader_subgroup_vote"),

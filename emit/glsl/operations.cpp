@@ -9,6 +9,7 @@
 #include "emit/lower/arithmetic.h"
 #include "emit/lower/barriers.h"
 #include "emit/lower/composites.h"
+#include "emit/lower/expansions.h"
 #include "emit/lower/pointers.h"
 #include "emit/lower/stage_structs.h"
 #include "ir/analysis/memory.h"
@@ -110,8 +111,7 @@ Id lowerWideArithmetic(Builder& b, Id id) {
   Module& m = b.m;
   const Inst& inst = m[id];
   Id part = partType(m, inst.type, 0);
-  if (bitWidth(m, part) != 32)
-    failAt(m, id, "Op{} of {}-bit integers cannot be written in GLSL", spv::nameOf(inst.op), bitWidth(m, part));
+  if (bitWidth(m, part) != 32) return expandWideArithmetic(b, id);
   Id type = withSignedness(m, part, inst.op == Op::SMulExtended);
   Id left = b.bitcast(type, inst.operand(0));
   Id right = b.bitcast(type, inst.operand(1));
@@ -141,6 +141,17 @@ Id withResultOf(Builder& b, Id id, std::string_view spelling, Id scalar) {
   return b.convert(inst.type, b.intrinsic(spelling, withScalar(b.m, inst.type, scalar), inst.operands(), inst.op));
 }
 
+// glslang lets some reads of a `writeonly` buffer through, which other compilers refuse.
+void allowReading(Module& m, Id root, Id address) {
+  removeDecoration(m, root, spv::Decoration::NonReadable);
+  Id type = storedType(m, root);
+  for (Id index : accessPath(m, address).indices) {
+    if (isStruct(m, type))
+      return removeDecoration(m, members(m, type)[m[index].literal(0)], spv::Decoration::NonReadable);
+    type = indexedType(m, type, index);
+  }
+}
+
 // A block is not a value, and neither is an array that has no declared size.
 Id lowerAccess(Builder& b, Id id) {
   Module& m = b.m;
@@ -153,6 +164,7 @@ Id lowerAccess(Builder& b, Id id) {
   if (isBuiltIn) {
     if (Id converted = followRetypedVariable(b, id)) return converted;
   }
+  if (inst.op == Op::Load && storage == spv::StorageClass::StorageBuffer) allowReading(m, root, inst.operand(0));
   Id type = storedType(m, inst.operand(0));
   if (inst.op == Op::AccessChain || !isAggregate(m, type)) return {};
   Id top = innermostElement(m, storedType(m, root));
@@ -172,6 +184,15 @@ Id lowerPrintf(Builder& b, Id id, Prelude& prelude) {
     text += isPlain ? std::string(1, c) : c == '\n' ? "\\n" : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
   }
   return b.intrinsic(text + (inst.operandCount() > 2 ? "\", $*)" : "\")"), {}, inst.operands().subspan(2), inst.op);
+}
+
+Id lowerClock(Builder& b, Id id, Prelude& prelude) {
+  Module& m = b.m;
+  bool isRealTime = isNumber(m, m[id].operand(0), double(spv::Scope::Device));
+  prelude.require(isRealTime ? feature::kRealTimeClock : feature::kClock, id);
+  Id halves = vectorType(m, uintType(m), 2);
+  return b.bitcast(m.typeOf(id),
+                   b.intrinsic(isRealTime ? "clockRealtime2x32EXT()" : "clock2x32ARB()", halves, {}, Op::ReadClockKHR));
 }
 
 // These take a candidate or committed intersection, and their names follow SPIR-V's.
@@ -231,7 +252,16 @@ Id lowerOperation(Builder& b, Id id, Prelude& prelude) {
     case Op::ImageSparseTexelsResident: return convertOperands(b, id, 0, intType(m));
     case Op::ControlBarrier:
     case Op::MemoryBarrier: return lowerBarrier(b, id, prelude);
-    case Op::ExtInst: return lowerPrintf(b, id, prelude);
+    case Op::SDot:
+    case Op::UDot:
+    case Op::SUDot:
+    case Op::SDotAccSat:
+    case Op::UDotAccSat:
+    case Op::SUDotAccSat: return expandIntegerDot(b, id);
+    case Op::ReadClockKHR: return lowerClock(b, id, prelude);
+    case Op::ExtInst:
+      if (Id expanded = expandTrinaryMinMax(b, id)) return expanded;
+      return lowerPrintf(b, id, prelude);
     default: break;
   }
   if (isAtomic(inst.op)) return lowerAtomic(b, id, prelude);

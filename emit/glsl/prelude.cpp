@@ -13,7 +13,7 @@ std::string_view languageOf(Dialect dialect) { return dialect.isEs() ? "GLSL ES"
 
 uint32_t Prelude::firstVersion(const Feature& feature) const {
   const Support& support = supportFor(feature);
-  if (!support.extension.empty() && (!support.isRare || usesRareExtensions_)) return support.extends;
+  if (!support.extension.empty() && (!support.isRare || usesRareFeatures_)) return support.extends;
   return support.core == 0 ? kNoVersion : support.core;
 }
 
@@ -26,7 +26,7 @@ void Prelude::require(const Feature& feature, Id culprit) {
   const Support& support = supportFor(feature);
   uint32_t first = firstVersion(feature);
   if (first == kNoVersion && support.isRare) {
-    failAt(m, culprit, "{} needs {}, which many drivers lack; --rare-extensions allows it", feature.name,
+    failAt(m, culprit, "{} needs {}, which many drivers lack; --rare-features allows it", feature.name,
            support.extension);
   }
   if (first == kNoVersion) failAt(m, culprit, "{} cannot be written in {}", feature.name, languageOf(dialect));

@@ -13,8 +13,8 @@ class Prelude {
   const Dialect dialect;
   Helpers helpers;
 
-  Prelude(const Module& module, Dialect dialect, bool usesRareExtensions)
-      : dialect(dialect), m(module), usesRareExtensions_(usesRareExtensions) {}
+  Prelude(const Module& module, Dialect dialect, bool usesRareFeatures)
+      : dialect(dialect), m(module), usesRareFeatures_(usesRareFeatures) {}
 
   bool has(const Feature& feature) const { return dialect.isVulkan() || firstVersion(feature) <= dialect.version; }
   // Refuses what no version has. What only a later version has is refused by directives(), which by then knows the
@@ -23,7 +23,7 @@ class Prelude {
   // Whether all that was required so far is there.
   bool isSatisfied() const { return !missing_; }
   // A prelude for the same dialect, of which nothing is required yet.
-  Prelude afresh() const { return {m, dialect, usesRareExtensions_}; }
+  Prelude afresh() const { return {m, dialect, usesRareFeatures_}; }
   // The #version and #extension lines.
   std::string directives() const;
 
@@ -33,7 +33,7 @@ class Prelude {
   void enable(std::string_view extension);
 
   const Module& m;
-  bool usesRareExtensions_;
+  bool usesRareFeatures_;
   std::vector<std::string_view> extensions_;
   const Feature* missing_ = nullptr;  // the one that needs the latest version
   Id missingAt_;

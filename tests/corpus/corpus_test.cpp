@@ -1,4 +1,4 @@
-// The vertex, fragment and compute files of the corpus, which its README describes.
+// The corpus, which its README describes.
 #include <doctest/doctest.h>
 
 #include <regex>
@@ -36,9 +36,7 @@ std::vector<CorpusFile> readManifest() {
   for (std::string file, stageName, environment, entryPoint, rest;
        manifest >> file >> stageName >> environment >> entryPoint && std::getline(manifest, rest);) {
     std::optional<spv::ExecutionModel> stage = parseStage(stageName);
-    if (stage == Vertex || stage == Fragment || stage == GLCompute) {
-      files.push_back({corpusDirectory() / file, *stage, environment, entryPoint});
-    }
+    if (stage) files.push_back({corpusDirectory() / file, *stage, environment, entryPoint});
   }
   return files;
 }
@@ -74,12 +72,15 @@ bool never(Target::Language /*language*/) { return false; }
 std::string moduleOf(const CorpusFile& file) { return file.isAssembly() ? assemble(file) : compileWithGlslang(file); }
 
 Findings sweepModule(const CorpusFile& file) {
-  return sweep({.name = file.path, .bytes = moduleOf(file), .stage = file.stage, .mustReach = never});
+  SweepInput input{.name = file.path, .bytes = moduleOf(file), .stage = file.stage, .mustReach = never};
+  input.languages.insert(input.languages.end(), {Target::Language::OpenGl, Target::Language::Essl});
+  return sweep(input);
 }
 
 Findings judgePeersMsl(const CorpusFile& file) {
   // Headers that the judge has no need of, and the one qualifier of methods that clang cannot parse.
   static const std::regex kLeftOut(R"(#include <(simd/simd.h|metal_atomic)>| threadgroup(?=\n))");
+  if (file.stage != Vertex && file.stage != Fragment && file.stage != GLCompute) return {{"of another stage"}};
   peers::Words words = peers::wordsOf(moduleOf(file));
   if (!peers::peerCompiles(words, Target::Language::Msl)) return {{"refused by SPIRV-Cross"}};
   std::string msl = peers::runSpirvCross(words, Target::Language::Msl).value();

@@ -14,6 +14,12 @@ namespace {
 
 using enum Target::Language;
 
+// Numbers narrower than a word, which OpenGL lacks, and which Vulkan GLSL cannot pick out of an array of words.
+bool isBeyondGlsl(const Variant& variant, const Verdict& verdict, const LayoutProgram& program) {
+  bool isNarrow = verdict.complaint.find("-bit") != std::string::npos;
+  return isNarrow && (variant.language == OpenGl || (variant.language == Glsl && !program.isStandard));
+}
+
 Findings checkSeed(uint32_t seed) {
   LayoutProgram program = generateLayoutProgram(seed);
   std::string module = assemble(program.assembly, 4);
@@ -21,13 +27,14 @@ Findings checkSeed(uint32_t seed) {
   // No two words are alike, so one that is read from the wrong place, or written to it, shows.
   Reference reference(peers::wordsOf(module), {.floats = {1, 1e6F}, .integers = {1, 1 << 30}, .workgroups = {1, 1, 1}});
   Findings findings;
-  for (const Variant& variant : variantsOf(fmt::format("layout{}.spv", seed), module, {Spirv, Glsl, Hlsl, Msl})) {
+  for (const Variant& variant :
+       variantsOf(fmt::format("layout{}.spv", seed), module, {Spirv, Glsl, OpenGl, Hlsl, Msl})) {
     Verdict verdict = runVariant(variant, reference);
     std::string target = Target{variant.language}.name();
     if (verdict.kind == Verdict::Kind::Same) {
       findings.push_back({target + ": agrees"});
-    } else if (verdict.kind == Verdict::Kind::Refused && variant.language == Glsl && !program.isStandard) {
-      findings.push_back({target + ": refused, since it cannot declare strides"});
+    } else if (verdict.kind == Verdict::Kind::Refused && isBeyondGlsl(variant, verdict, program)) {
+      findings.push_back({target + ": refused"});
     } else {
       findings.push_back(
           {target + ": differs", fmt::format("{}: {}\n{}", variant.describe(), verdict.complaint, verdict.text)});

@@ -46,8 +46,10 @@ TEST_CASE("run: trigonometry and exponentials") {
     put(sqrt(abs(a))); put(inversesqrt(abs(a)));
     ivec4 exponent;
     put(frexp(a * 100, exponent)); put(exponent); put(ldexp(a, (i & 15) - 8));)");
-  // lavapipe's are further from the C library's than the tolerance, which is why they are scaled down above.
-  checkStatements("vec4", "put(asin(a / 2)); put(acos(a / 2));", {.leavesOutMsl = true});
+  // lavapipe's are further from the C library's and OpenGL's than the tolerance, which is why they are scaled down
+  // above.
+  checkStatements("vec4", "put(asin(a / 2)); put(acos(a / 2));",
+                  {.leavesOutMsl = true, .openGl = RunOptions::OpenGl::LeftOut});
 }
 
 TEST_CASE("run: geometry, on vectors and on scalars") {

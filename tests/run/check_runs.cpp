@@ -13,10 +13,13 @@ void checkVariants(const std::string& name, const std::string& input, const Refe
                    const RunOptions& options) {
   using enum Target::Language;
   REQUIRE_MESSAGE(isVaried(reference.workload, reference.outputs), name, " writes nothing, or one value everywhere");
-  for (const Variant& variant : variantsOf(name, input, {Spirv, Glsl, Hlsl, Msl})) {
+  for (const Variant& variant : variantsOf(name, input, {Spirv, Glsl, OpenGl, Essl, Hlsl, Msl})) {
     if (variant.language == Hlsl && options.hlslNeedsDxc && !variant.usesDxc) continue;
     if (variant.language == Msl && options.leavesOutMsl) continue;
+    bool isOpenGl = Target{variant.language}.isOpenGl();
+    if (isOpenGl && options.openGl == RunOptions::OpenGl::LeftOut) continue;
     Verdict verdict = runVariant(variant, reference);
+    if (isOpenGl && verdict.kind == Verdict::Kind::Refused && options.openGl == RunOptions::OpenGl::IfTaken) continue;
     CHECK_MESSAGE(verdict.complaint.empty(), variant.describe(), ": ", verdict.complaint, "\n", verdict.text);
   }
 }

@@ -17,6 +17,8 @@ struct RunOptions {
   std::string reference;
   // For what MSL cannot express, or lavapipe only approximates.
   bool leavesOutMsl = false;
+  // OpenGL and ES lack much, so usually they are held to the results only if they take the shader.
+  enum class OpenGl : uint8_t { IfTaken, Required, LeftOut } openGl = OpenGl::IfTaken;
 };
 
 // Checks that SPIR-V, GLSL, HLSL and MSL, at -O0 and -O, give the results of glslang's module for the source. sheen is

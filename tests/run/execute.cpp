@@ -84,7 +84,8 @@ class Execution {
       if (resource.use != Use::Descriptor) continue;
       if (resource.set >= device_.properties.limits.maxBoundDescriptorSets) throw CannotRun("too many descriptor sets");
       sets.resize(std::max<size_t>(sets.size(), resource.set + 1));
-      if (resource.element == 0) sets[resource.set].push_back({resource.binding, resource.descriptor, 0, stage_});
+      if (resource.element == 0)
+        sets[resource.set].push_back({resource.binding, resource.descriptor, 0, VK_SHADER_STAGE_ALL});
       ++sets[resource.set].back().descriptorCount;
     }
     std::vector<VkDescriptorSetLayout> layouts(sets.size());
@@ -118,7 +119,7 @@ class Execution {
   void bindResources() {
     std::vector<VkDescriptorSetLayout> layouts = makeSetLayouts();
     std::vector<VkDescriptorSet> sets = makeSets(layouts);
-    VkPushConstantRange pushed{stage_, 0, device_.properties.limits.maxPushConstantsSize};
+    VkPushConstantRange pushed{VK_SHADER_STAGE_ALL, 0, device_.properties.limits.maxPushConstantsSize};
     layout_ = scope_.make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
                           {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                            .setLayoutCount = uint32_t(layouts.size()),
@@ -131,7 +132,7 @@ class Execution {
       if (resource.use != Use::PushConstants) continue;
       size_t size = resource.words.size() * sizeof(uint32_t);
       if (size > pushed.size) throw CannotRun("too many push constants");
-      vkCmdPushConstants(commands_, layout_, stage_, 0, size, resource.words.data());
+      vkCmdPushConstants(commands_, layout_, pushed.stageFlags, 0, size, resource.words.data());
     }
     vkCmdBindDescriptorSets(commands_, bindPoint_, layout_, 0, sets.size(), sets.data(), 0, nullptr);
   }
@@ -194,7 +195,8 @@ class Execution {
                               .pColorAttachments = colours.data(),
                               .pDepthAttachment = &depth};
     vkCmdBeginRendering(commands_, &rendering);
-    vkCmdDraw(commands_, 4, repeats_, 0, 0);
+    Scene drawn = workload_.scene.value_or(Scene{4, repeats_});
+    vkCmdDraw(commands_, drawn.vertices, drawn.instances, 0, drawn.firstInstance);
     vkCmdEndRendering(commands_);
   }
 
@@ -207,7 +209,7 @@ class Execution {
     VkPipelineVertexInputStateCreateInfo vertices{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
     VkPipelineInputAssemblyStateCreateInfo assembly{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP};
+        .topology = workload_.scene ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP};
     VkViewport viewport{0, 0, kImageSize, kImageSize, 0, 1};
     VkPipelineViewportStateCreateInfo viewports{.sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
                                                 .viewportCount = 1,
@@ -215,13 +217,16 @@ class Execution {
                                                 .scissorCount = 1,
                                                 .pScissors = &kWholeImage};
     VkPipelineRasterizationStateCreateInfo rasteriser{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+        .cullMode = workload_.scene ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE,
+        .lineWidth = 1};
     VkPipelineMultisampleStateCreateInfo samples{.sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
                                                  .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
-    VkPipelineDepthStencilStateCreateInfo depth{.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
-                                                .depthTestEnable = VK_TRUE,
-                                                .depthWriteEnable = VK_TRUE,
-                                                .depthCompareOp = VK_COMPARE_OP_ALWAYS};
+    VkPipelineDepthStencilStateCreateInfo depth{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+        .depthTestEnable = VK_TRUE,
+        .depthWriteEnable = VK_TRUE,
+        .depthCompareOp = workload_.scene ? VK_COMPARE_OP_LESS : VK_COMPARE_OP_ALWAYS};
     VkPipelineColorBlendStateCreateInfo blending{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
                                                  .attachmentCount = count,
                                                  .pAttachments = masks.data()};

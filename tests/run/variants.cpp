@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "ir/entry_point.h"
 #include "tests/run/compare.h"
 #include "tests/run/execute.h"
 #include "tests/run/hlsl_host.h"
 #include "tests/run/msl_host.h"
+#include "tests/run/opengl_host.h"
 #include "tests/support/dxc.h"
 #include "tests/support/glslang.h"
 #include "tests/support/judges.h"
@@ -17,11 +19,15 @@ namespace {
 
 using Language = Target::Language;
 
-Result<std::string> compile(const Variant& variant) {
+Result<Shader> loadInput(const Variant& variant) {
   LoadOptions options{
       .source = {.separatesRegisterClasses = false}, .optimise = variant.optimise, .afterPass = verifyAfterPass};
   if (variant.passOrder != 0) options.optimiser.passes = randomPasses(variant.passOrder);
-  Result<Shader> shader = load(variant.name, variant.input, options);
+  return load(variant.name, variant.input, options);
+}
+
+Result<std::string> compile(const Variant& variant) {
+  Result<Shader> shader = loadInput(variant);
   if (!shader.value) return {std::nullopt, shader.diagnostics};
   return emit(std::move(*shader.value), {variant.language});
 }
@@ -37,13 +43,48 @@ Verdict runMsl(const std::string& msl, const Reference& reference) {
   return {complaint.empty() ? Verdict::Kind::OnlyChecked : Verdict::Kind::Rejected, complaint, msl};
 }
 
+// In the lowest version that takes the shader, which is the one that lowers most.
+Verdict runInOpenGl(const Variant& variant, const Reference& reference) {
+  const Workload& workload = reference.workload;
+  std::vector<Shader> stages{loadInput(variant).value.value()};
+  if (!workload.isCompute()) stages.push_back(load("quad.spv", peers::bytesOf(workload.vertexShader)).value.value());
+  std::vector<GlShader> shaders;
+  std::string refusal;
+  for (uint32_t version : variant.language == Language::Essl ? std::array{30, 31, 32} : std::array{33, 43, 46}) {
+    shaders.clear();
+    for (const Shader& stage : stages) {
+      EmitReport report;
+      Result<std::string> glsl = emit(stage, {variant.language, version}, {.depthRange = DepthRange::ToGl}, &report);
+      if (glsl.value) shaders.push_back({{stageOf(stage.module, stage.module.entryPoints[0]), *glsl.value}, report});
+      if (!glsl.value) refusal = glsl.diagnostics.back().text();
+    }
+    if (shaders.size() == stages.size()) break;
+  }
+  if (shaders.size() != stages.size()) return {Verdict::Kind::Refused, refusal};
+  const std::string& text = shaders[0].code.source;
+  try {
+    if (!workload.options.specialisation.empty()) throw CannotRun("specialisation");
+    Outputs outputs = executeInOpenGl(shaders, workload);
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      if (workload.resources[i].use == Resource::Use::Depth) outputs[i] = reference.outputs[i];
+    }
+    return verdictOn(outputs, reference, text);
+  } catch (const CannotRun&) {
+    std::string complaint = GlProgram({shaders[0].code}).complaint;
+    return {complaint.empty() ? Verdict::Kind::OnlyChecked : Verdict::Kind::Rejected, complaint, text};
+  } catch (const std::runtime_error& error) {
+    return {Verdict::Kind::Rejected, error.what(), text};
+  }
+}
+
 }  // namespace
 
 Reference::Reference(const Words& original, const WorkloadOptions& options)
     : workload(makeWorkload(original, options)), outputs(execute(original, workload)) {}
 
 std::string Variant::describe() const {
-  return fmt::format("{} -t {} {}{}", name, Target{language}.name(),
+  return fmt::format("{} -t {} {}{}", name,
+                     language == Language::OpenGl ? "glsl-330 or later" : Target{language}.name(),
                      passOrder != 0 ? flagFor(randomPasses(passOrder))
                      : optimise     ? "-O"
                                     : "-O0",
@@ -59,6 +100,7 @@ std::vector<Variant> variantsOf(const std::string& name, const std::string& inpu
           {.name = name, .input = input, .language = language, .passOrder = seedFor(input) + uint32_t(language)});
     }
     for (bool optimise : {false, true}) {
+      if (language == (optimise ? Language::OpenGl : Language::Essl)) continue;
       variants.push_back({name, input, language, optimise});
       if (language == Language::Hlsl && hasDxc()) variants.push_back({name, input, language, optimise, true});
     }
@@ -67,6 +109,7 @@ std::vector<Variant> variantsOf(const std::string& name, const std::string& inpu
 }
 
 Verdict runVariant(const Variant& variant, const Reference& reference) {
+  if (Target{variant.language}.isOpenGl()) return runInOpenGl(variant, reference);
   Result<std::string> output = compile(variant);
   if (!output.value) return {Verdict::Kind::Refused, output.diagnostics.back().text()};
   std::string text = variant.language == Language::Spirv ? "" : *output.value;

@@ -34,11 +34,11 @@ struct Verdict {
 };
 
 // The input in each language, at -O0 and -O, and as SPIR-V and GLSL after random passes. HLSL comes twice where there
-// is a dxc.
+// is a dxc. OpenGL comes only at -O0, and ES only at -O.
 std::vector<Variant> variantsOf(const std::string& name, const std::string& input,
                                 const std::vector<Target::Language>& languages);
 
-// SPIR-V runs as it is, GLSL and HLSL through glslang or dxc, and MSL on the CPU if it can.
+// SPIR-V runs as it is, Vulkan GLSL and HLSL through glslang or dxc, other GLSL on Mesa, and MSL on the CPU if it can.
 Verdict runVariant(const Variant& variant, const Reference& reference);
 
 }  // namespace sheen::test

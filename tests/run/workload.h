@@ -73,10 +73,18 @@ struct Resource {
   }
 };
 
+// A list of triangles, of which the clockwise ones are culled, and the nearest is kept.
+struct Scene {
+  uint32_t vertices = 0;
+  uint32_t instances = 1;
+  uint32_t firstInstance = 0;
+};
+
 struct Workload {
   WorkloadOptions options;
   std::vector<Resource> resources;
-  Words vertexShader;  // covers the attachments and gives a fragment shader its inputs; empty for compute
+  Words vertexShader;          // covers the attachments and gives a fragment shader its inputs; empty for compute
+  std::optional<Scene> scene;  // drawn in place of the quad
 
   bool isCompute() const { return vertexShader.empty(); }
 };

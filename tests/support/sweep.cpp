@@ -22,13 +22,21 @@ Finding checkIrText(const Module& m) {
   }
 }
 
-Finding checkTarget(const SweepInput& input, const Shader& shader, const Shader& twin, Language language) {
-  Result<std::string> output = emit(shader, {language});
+// OpenGL's versions differ most: the oldest, and the one that takes nearly all that the API can.
+std::vector<Target> targetsFor(Language language) {
+  if (language == Language::OpenGl) return {{language, 33}, {language, 46}};
+  if (language == Language::Essl) return {{language, 30}, {language, 31}};
+  return {{language}};
+}
+
+Finding checkTarget(const SweepInput& input, const Shader& shader, const Shader& twin, Target target) {
+  Language language = target.language;
+  Result<std::string> output = emit(shader, target);
   if (!output.value) {
     bool isFailure = language == Language::Spirv || input.mustReach(language);
     return isFailure ? Finding{"wrongly refused", output.diagnostics.back().text()} : Finding{"refused"};
   }
-  if (emit(twin, {language}).value != output.value) return {"unrepeatable", "a second run gives other bytes"};
+  if (emit(twin, target).value != output.value) return {"unrepeatable", "a second run gives other bytes"};
   if (language == Language::Hlsl && !hasDxc() && isBeyondGlslang(*output.value)) return {"not judged, for want of dxc"};
   std::string complaint = judge(language, *output.value, input.stage);
   if (complaint.empty()) return {"accepted"};
@@ -64,8 +72,9 @@ Findings sweep(const SweepInput& input) {
     }
     Shader twin = load(input.name, input.bytes, {input.source, optimise}).value.value();
     record("ir", checkIrText(shader.value->module));
-    for (Language language : input.languages)
-      record(Target{language}.name(), checkTarget(input, *shader.value, twin, language));
+    for (Language language : input.languages) {
+      for (Target target : targetsFor(language)) record(target.name(), checkTarget(input, *shader.value, twin, target));
+    }
   }
   findings.push_back(checkRandomPasses(input));
   return findings;

@@ -31,7 +31,7 @@ void supplyDrawParameters(Module& m, const Prelude& prelude, HostValues& host);
 void deferDemotion(Module& m);
 
 // Gives varyings a form that the neighbouring stage gets too, whatever it calls and groups them.
-void makeVaryingsLink(Module& m, const Prelude& prelude);
+void makeVaryingsLink(Module& m, Prelude& prelude);
 
 // Replaces each resource's set and binding by its unit, and gives it a name that no other stage's can have.
 void assignUnits(Module& m, EmitContext& context, const IdMap<Pair>& pairs);

@@ -54,6 +54,37 @@ void nameForStage(Module& m, Id resource, IdMap<bool>& isNamed) {
   m[named].name = m.strings.intern(name.append(suffix));
 }
 
+struct StageLimit {
+  SlotClass kind;
+  uint64_t most;
+  std::string_view what;
+};
+
+// What common drivers allow in one stage. The specifications promise less.
+constexpr StageLimit kStageLimits[] = {{SlotClass::UniformBlock, 14, "uniform blocks"},
+                                       {SlotClass::StorageBlock, 16, "storage blocks"},
+                                       {SlotClass::TextureUnit, 32, "textures"}};
+
+// A driver counts unused blocks too, so those are the first to go.
+void keepWithin(Module& m, std::vector<SlotRequest>& requests, const StageLimit& limit) {
+  auto total = [&] {
+    uint64_t sum = 0;
+    for (const SlotRequest& request : requests) sum += request.kind == limit.kind ? request.count : 0;
+    return sum;
+  };
+  if (total() <= limit.most) return;
+  IdMap<bool> isUsed = findUsedGlobals(m);
+  IdMap<bool> isDropped;
+  std::erase_if(requests, [&](const SlotRequest& request) {
+    return isDropped[request.variable] = request.kind == limit.kind && !isUsed[request.variable];
+  });
+  removeGlobals(m, [&](Id global) { return isDropped.get(global); });
+  if (total() > limit.most) {
+    fail("the shader uses {} {}, and many OpenGL drivers allow a stage only {}; --rare-features lifts this limit",
+         total(), limit.what, limit.most);
+  }
+}
+
 void requireThroughout(const Module& m, Id id, Prelude& prelude) {
   requireForDeclaration(m, id, prelude);
   if (m[id].type) return requireThroughout(m, m.typeOf(id), prelude);
@@ -92,6 +123,9 @@ void assignUnits(Module& m, EmitContext& context, const IdMap<Pair>& pairs) {
     auto [texture, sampler] = pairs.get(global);
     requests.push_back(
         {global, classOf(m, global, context.options.gl), unitCount(m, storedType(m, global)), false, texture, sampler});
+  }
+  for (const StageLimit& limit : kStageLimits) {
+    if (!context.options.gl.usesRareFeatures) keepWithin(m, requests, limit);
   }
   IdMap<bool> isNamed;
   for (const auto& [variable, slot, isMoved, isTable] : context.slots.placeInUnits(m, requests)) {

@@ -9,45 +9,58 @@
 #include "ir/decorations.h"
 #include "ir/edit/globals.h"
 #include "ir/edit/rewrite.h"
+#include "ir/entry_point.h"
 
 namespace sheen::glsl {
 namespace {
 
 using spv::Decoration;
 
-// A geometry shader's input and output at one location need the same name, which only blocks can have.
-void nameByLocation(Module& m, const std::vector<Id>& varyings, bool inBlocks) {
-  for (Id varying : varyings) {
-    uint32_t location = decorationValue(m, varying, Decoration::Location).value_or(0);
-    removeDecoration(m, varying, Decoration::Location);
-    Name own =
-        std::exchange(m[varying].name, m.strings.intern(inBlocks ? "value" : fmt::format("location_{}", location)));
-    if (!inBlocks) continue;
-    bool isPatch = hasDecoration(m, varying, Decoration::Patch);
-    Id block = gatherIntoBlock(m, {varying}, fmt::format("{}_{}", isPatch ? "Patch" : "Location", location),
-                               isArrayedOverVertices(m, varying));
-    m[block].name = own ? own : m.strings.intern("varying");
+void wrapInBlock(Module& m, Id varying, uint32_t location) {
+  Name own = std::exchange(m[varying].name, m.strings.intern("value"));
+  std::string_view kind = hasDecoration(m, varying, Decoration::Patch) ? "Patch" : "Location";
+  Id block = gatherIntoBlock(m, {varying}, fmt::format("{}_{}", kind, location), isArrayedOverVertices(m, varying));
+  m[block].name = own ? own : m.strings.intern("varying");
+}
+
+// ES has no arrays in a control point, unless a block is around them.
+bool isArrayInControlPoint(const Module& m, Id varying) {
+  bool isInput = storageAt(m, varying) == spv::StorageClass::Input;
+  auto stage = isInput ? spv::ExecutionModel::TessellationEvaluation : spv::ExecutionModel::TessellationControl;
+  return stageOf(m, m.entryPoints[0]) == stage && isArrayedOverVertices(m, varying) &&
+         isArray(m, partType(m, storedType(m, varying)));
+}
+
+void adapt(Module& m, Id varying, Prelude& prelude) {
+  Id type = storedType(m, varying);
+  if (isArrayedOverVertices(m, varying)) type = partType(m, type);
+  if (isArray(m, type) && isArray(m, partType(m, type))) prelude.require(feature::kNestedVaryings, varying);
+  // Both sides must agree, and a fragment shader has no choice.
+  type = innermostElement(m, type);
+  if ((isInteger(m, type) || bitWidth(m, type) == 64) && !hasDecoration(m, varying, Decoration::Patch))
+    decorate(m, varying, Decoration::Flat);
+
+  uint32_t location = decorationValue(m, varying, Decoration::Location).value_or(0);
+  if (prelude.has(feature::kVaryingLocations)) {
+    if (prelude.dialect.isEs() && isArrayInControlPoint(m, varying)) wrapInBlock(m, varying, location);
+    return;
   }
+  removeDecoration(m, varying, Decoration::Location);
+  // A geometry shader's input and output at one location need the same name, which only blocks can have.
+  if (!prelude.dialect.isEs()) return wrapInBlock(m, varying, location);
+  m[varying].name = m.strings.intern(fmt::format("location_{}", location));
 }
 
 }  // namespace
 
-void makeVaryingsLink(Module& m, const Prelude& prelude) {
-  auto isVarying = [&](Id global) {
-    return isStageVariable(m, global) && !builtInOf(m, global) && !facesHost(m, global);
+void makeVaryingsLink(Module& m, Prelude& prelude) {
+  auto isLocated = [&](Id global) {
+    return isStageVariable(m, global) && !builtInOf(m, global) && !facesHost(m, global) && !isMatchedByName(m, global);
   };
-  splitStageStructs(m, [&](Id global) { return isVarying(global) && !isMatchedByName(m, global); });
-  std::vector<Id> located;
-  for (Id global : m.globals) {
-    if (!isVarying(global) || isMatchedByName(m, global)) continue;
-    located.push_back(global);
-    // Both sides must agree, and a fragment shader has no choice.
-    Id type = innermostElement(m, storedType(m, global));
-    if (isInteger(m, type) || bitWidth(m, type) == 64) {
-      if (!hasDecoration(m, global, Decoration::Patch)) decorate(m, global, Decoration::Flat);
-    }
+  splitStageStructs(m, isLocated);
+  for (Id global : Ids(m.globals).copy()) {
+    if (isLocated(global)) adapt(m, global, prelude);
   }
-  if (!prelude.has(feature::kVaryingLocations)) nameByLocation(m, located, !prelude.dialect.isEs());
 }
 
 void supplyDrawParameters(Module& m, const Prelude& prelude, HostValues& host) {
