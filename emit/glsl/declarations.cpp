@@ -112,6 +112,8 @@ void GlslPrinter::variable(Id id) {
   if (!qualifier) refuse(id, fmt::format("the {} variable '{}'", spv::nameOf(storage), m.nameOf(id)));
   if (storage == StorageClass::Workgroup && hasDecoration(m, type, Decoration::Block))
     refuse(id, "shared memory with an explicit layout");
+  if (storage == StorageClass::Workgroup && workgroupSize(m, entryPoint_).empty())
+    refuse(id, "shared memory in a stage without workgroups");
 
   Qualifiers layout(m, out);
   if (storage != StorageClass::HitAttributeKHR) layout.addFrom(id, Decoration::Location, "location");

@@ -113,6 +113,7 @@ inline constexpr Feature
     kDerivativeControl{"a fine or coarse derivative", since(450)},
     kLoopHints = vulkanOnly("a control-flow hint", "GL_EXT_control_flow_attributes"),
     kFileNames = vulkanOnly("a file name in #line", "GL_GOOGLE_cpp_style_line_directive"),
+    kSpirvIntrinsics = vulkanOnly("a SPIR-V instruction", "GL_EXT_spirv_intrinsics"),
     kPrintf = vulkanOnly("debug printf", "GL_EXT_debug_printf"),
     kNullInitialiser = vulkanOnly("initialised shared memory", "GL_EXT_null_initializer"),
     kClock = onDesktop("a shader clock", "GL_ARB_shader_clock", 400),

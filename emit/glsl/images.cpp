@@ -12,6 +12,9 @@ namespace {
 
 using Kind = ImageAccess::Kind;
 
+constexpr uint32_t kSampleDrefImplicitLod = 89;
+constexpr uint32_t kSampleDrefExplicitLod = 90;
+
 Id asSigned(Builder& b, Id value) { return b.convert(withScalar(b.m, b.m.typeOf(value), intType(b.m)), value); }
 Id asFloat(Builder& b, Id value) { return b.convert(withScalar(b.m, b.m.typeOf(value), floatType(b.m)), value); }
 
@@ -67,6 +70,12 @@ void widen(Builder& b, ImageAccess& access) {
   for (Id* vector : {&access.offset, &access.gradientX, &access.gradientY}) {
     if (*vector) *vector = withSecondAxis(b, *vector, 0);
   }
+}
+
+// Core GLSL has no function for these.
+bool needsShadowLod(const ImageAccess& access) {
+  bool isLayeredShadow = access.reference && access.kind == Kind::Sample && coordinateCount(access.image) >= 3;
+  return isLayeredShadow && (access.lod || (access.bias && access.image.arrayed));
 }
 
 // The range that every OpenGL has, outside which WebGL refuses the shader.
@@ -220,10 +229,32 @@ void ImageLowering::addLevel(Call& call, Id id, const ImageAccess& access) {
   if (access.gradientY) call.add(asFloat(b, access.gradientY));
 }
 
+// Older versions of glslang lack GL_EXT_texture_shadow_lod, but can be told the instruction itself.
+Id ImageLowering::sampleAsInSpirv(Builder& b, Id id, const ImageAccess& access) {
+  ImageType image = access.image;
+  image.depth = true;
+  std::string name = access.lod ? "sheen_shadowLod" : "sheen_shadowBias";
+  prelude_.require(feature::kSpirvIntrinsics, id);
+  prelude_.helpers.require(fmt::format(
+      "spirv_instruction(id = {}) float {}({} s, vec{} at, float reference, spirv_literal int mask, float level{});\n",
+      access.lod ? kSampleDrefExplicitLod : kSampleDrefImplicitLod, name, imageTypeName(m, image, "sampler"),
+      coordinateCount(image), access.offset ? ", ivec2 offset" : ""));
+  uint32_t mask = (access.lod ? spv::ImageOperands::Lod : spv::ImageOperands::Bias) |
+                  (access.offset ? spv::ImageOperands::ConstOffset : 0);
+  Call call(b);
+  call.add(sampler(b, access.handle, true));
+  call.add(asFloat(b, b.slice(access.coordinate, 0, coordinateCount(image))));
+  call.add(asFloat(b, access.reference));
+  call.add(intConstant(m, int32_t(mask)));
+  call.add(asFloat(b, access.lod ? access.lod : access.bias));
+  if (access.offset) call.add(asSigned(b, access.offset));
+  return resize(b, m.typeOf(id), call.make(name, floatType(m), m[id].op));
+}
+
 void ImageLowering::require(Id id, const ImageAccess& access) {
   const ImageType& image = access.image;
   bool isLayeredShadow = access.reference && access.kind == Kind::Sample && coordinateCount(image) >= 3;
-  if (isLayeredShadow && (access.lod || (access.bias && image.arrayed))) prelude_.require(feature::kShadowLod, id);
+  if (needsShadowLod(access)) prelude_.require(feature::kShadowLod, id);
   if (isLayeredShadow && access.offset && !access.gradientX) prelude_.require(feature::kShadowArrayOffset, id);
   if (isLayeredShadow && access.gradientX && coordinateCount(image) == 4)
     failAt(m, id, "gradients with a cube array shadow sampler cannot be written in GLSL");
@@ -256,6 +287,8 @@ Id ImageLowering::lower(Builder& b, Id id) {
     access.gradientX = access.gradientY = zeroConstant(m, vectorType(m, floatType(m), dimensionCount(image)));
     access.lod = {};
   }
+  if (prelude_.dialect.isVulkan() && needsShadowLod(access) && !access.sparse && !access.minLod)
+    return sampleAsInSpirv(b, id, access);
   require(id, access);
 
   Id texel = texelType(m, image, access.reference && access.kind == Kind::Sample ? 1 : 4);

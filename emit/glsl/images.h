@@ -36,6 +36,7 @@ class ImageLowering {
   Id twinOf(Builder& b, Id handle, bool shadow);
   Id sampler(Builder& b, Id handle, std::optional<bool> shadow);
   Id lowerQuery(Builder& b, Id id);
+  Id sampleAsInSpirv(Builder& b, Id id, const ImageAccess& access);
   void require(Id id, const ImageAccess& access);
   void addCoordinate(Call& call, const ImageAccess& access);
   void addLevel(Call& call, Id id, const ImageAccess& access);
