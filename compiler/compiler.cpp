@@ -74,16 +74,6 @@ ZeroBased zeroBasedIn(Target target) {
           .instances = target.language == Language::Hlsl || target.isOpenGl()};
 }
 
-// OpenGL source keeps its interface for OpenGL, and is given Vulkan's for every other API.
-EmitOptions adaptOpenGlSource(Module& m, Target target, EmitOptions options) {
-  if (target.isOpenGl()) {
-    options.strips = false;  // its names are its interface
-  } else if (target.language != Language::Ir && adoptVulkanInterface(m) && options.baseInstance == BaseRule::Include) {
-    options.baseInstance = BaseRule::Exclude;
-  }
-  return options;
-}
-
 std::string emitModule(Module& m, Target target, const EmitOptions& options, EmitReport* report, bool optimise) {
   if (report != nullptr) *report = {};
   EmitContext context(m, options, report);
@@ -107,11 +97,6 @@ std::string emitModule(Module& m, Target target, const EmitOptions& options, Emi
     fail("the {} stage can be written only as SPIR-V or GLSL", spv::nameOf(stage));
   }
   return emitHlsl(m, target.version, context);
-}
-
-std::string emitShader(const Shader& shader, Module& m, Target target, const EmitOptions& options, EmitReport* report) {
-  if (!shader.isOpenGlSource) return emitModule(m, target, options, report, shader.optimiser.has_value());
-  return emitModule(m, target, adaptOpenGlSource(m, target, options), report, shader.optimiser.has_value());
 }
 
 // Runs `work(result)`, and turns what it throws into a diagnostic.
@@ -164,8 +149,9 @@ Result<Shader> load(const std::string& name, std::string_view bytes, const LoadO
   });
   if (!loaded.value) return {std::nullopt, std::move(loaded.diagnostics)};
   std::optional<OptimiseOptions> optimiser = options.optimise ? std::optional(options.optimiser) : std::nullopt;
-  bool isOpenGlSource = !isSpirv(bytes) && hasOpenGlInterface(*loaded.value);
-  return {Shader{name, std::move(*loaded.value), files, std::move(optimiser), isOpenGlSource}, std::move(loaded.diagnostics)};
+  bool isForOpenGl = isOpenGlSource(bytes, *loaded.value);
+  return {Shader{name, std::move(*loaded.value), files, std::move(optimiser), isForOpenGl},
+          std::move(loaded.diagnostics)};
 }
 
 Result<Shader> specialise(const Shader& shader, const std::vector<Specialisation>& values,
@@ -179,16 +165,39 @@ Result<Shader> specialise(const Shader& shader, const std::vector<Specialisation
   });
 }
 
+bool isOpenGlSource(std::string_view bytes, const Module& loaded) {
+  return !isSpirv(bytes) && hasOpenGlInterface(loaded);
+}
+
+Result<EmitOptions> adaptOpenGlSource(Shader& shader, Target target, const EmitOptions& options) {
+  return diagnose<EmitOptions>(shader.name, *shader.files, [&](Result<EmitOptions>& result) {
+    EmitOptions adapted = options;
+    bool adapts = std::exchange(shader.isForOpenGl, false) && target.language != Language::Ir;
+    if (adapts && target.isOpenGl()) {
+      adapted.strips = false;  // its names are its interface
+    } else if (adapts && adoptVulkanInterface(shader.module) && options.baseInstance == BaseRule::Include) {
+      adapted.baseInstance = BaseRule::Exclude;
+    }
+    result.value = std::move(adapted);
+  });
+}
+
 Result<std::string> emit(const Shader& shader, Target target, const EmitOptions& options, EmitReport* report) {
+  if (shader.isForOpenGl) return emit(Shader(shader), target, options, report);
   return diagnose<std::string>(shader.name, *shader.files, [&](Result<std::string>& result) {
     Module copy(shader.module);
-    result.value = emitShader(shader, copy, target, options, report);
+    result.value = emitModule(copy, target, options, report, shader.optimiser.has_value());
   });
 }
 
 Result<std::string> emit(Shader&& shader, Target target, const EmitOptions& options, EmitReport* report) {
+  if (shader.isForOpenGl) {
+    Result<EmitOptions> adapted = adaptOpenGlSource(shader, target, options);
+    if (!adapted.value) return {std::nullopt, adapted.diagnostics};
+    return emit(std::move(shader), target, *adapted.value, report);
+  }
   return diagnose<std::string>(shader.name, *shader.files, [&](Result<std::string>& result) {
-    result.value = emitShader(shader, shader.module, target, options, report);
+    result.value = emitModule(shader.module, target, options, report, shader.optimiser.has_value());
   });
 }
 

@@ -24,7 +24,7 @@ struct Shader {
   Module module;
   std::shared_ptr<const SourceFiles> files;
   std::optional<OptimiseOptions> optimiser;  // none at -O0
-  bool isOpenGlSource = false;               // see emit/lower/opengl_source.h
+  bool isForOpenGl = false;                  // see emit/lower/opengl_source.h
 };
 
 // `bytes` are SPIR-V if they start with its magic number, and otherwise GLSL or HLSL.
@@ -33,10 +33,15 @@ Result<Shader> load(const std::string& name, std::string_view bytes, const LoadO
                     const std::shared_ptr<SourceFiles>& files = std::make_shared<SourceFiles>());
 Result<std::string> preprocess(const std::string& name, std::string_view bytes, const SourceOptions& options);
 bool isSpirv(std::string_view bytes);
+bool isOpenGlSource(std::string_view bytes, const Module& loaded);
 
 // A copy in which these specialisation constants are fixed, optimised again if the shader was.
 Result<Shader> specialise(const Shader& shader, const std::vector<Specialisation>& values,
                           const PassObserver& afterPass = {});
+
+// Gives OpenGL source the interface that it has in the target, and returns the options to emit it with. emit() does
+// this by itself; it is for a caller that looks at the module first.
+Result<EmitOptions> adaptOpenGlSource(Shader& shader, Target target, const EmitOptions& options);
 
 // Gives text, or the bytes of SPIR-V, and with them fills in `report`. The second form spares a copy of the module.
 Result<std::string> emit(const Shader& shader, Target target, const EmitOptions& options = {},

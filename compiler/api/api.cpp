@@ -159,9 +159,12 @@ void emitInto(EmittedOutput& output, const LoadedShader& loaded, const sheen_emi
   std::optional<Shader> variant = variantOf(*loaded.shader, settings, output);
   if (!variant) return;
   bool reflects = options.reflect != SHEEN_REFLECT_NOTHING;
+  Result<EmitOptions> controls = adaptOpenGlSource(*variant, target, settings.emit);
+  output.add(controls.diagnostics, settings);
+  if (!controls.value) return;
   if (reflects) output.reflected.describe(variant->module);
   EmitReport report;
-  Result<std::string> code = emit(std::move(*variant), target, settings.emit, reflects ? &report : nullptr);
+  Result<std::string> code = emit(std::move(*variant), target, *controls.value, reflects ? &report : nullptr);
   output.add(code.diagnostics, settings);
   if (!code.value) return;
   output.setCode(std::move(*code.value));

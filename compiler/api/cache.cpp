@@ -65,9 +65,10 @@ class Entry {
     }
     fs::last_write_time(path_, fs::file_time_type::clock::now(), ignored);
     const LoadOptions& options = settings_.load;
-    return {Shader{name_, Module::restore(archive), files,
-                   options.optimise ? std::optional(options.optimiser) : std::nullopt},
-            warnings};
+    Shader shader{name_, Module::restore(archive), files,
+                  options.optimise ? std::optional(options.optimiser) : std::nullopt};
+    shader.isForOpenGl = isOpenGlSource(bytes_, shader.module);
+    return {std::move(shader), warnings};
   }
 
   void write(const Shader& shader, std::vector<Diagnostic> warnings) const {

@@ -49,7 +49,7 @@ void setCacheSize(Settings& s, Value text) {
 }
 
 constexpr const char* kStages = "vert, frag, comp or another stage's file extension";
-constexpr const char* kEnvironments = "vulkan1.0 to vulkan1.4, or such as vulkan1.1spv1.4";
+constexpr const char* kEnvironments = "opengl, vulkan1.0 to vulkan1.4, or such as vulkan1.1spv1.4";
 
 // clang-format off
 constexpr Option kOptions[] = {

@@ -345,6 +345,11 @@ class Compilation {
   int length_ = int(text_.size());
 };
 
+// Nothing in GLSL says which API it is for. Its version says which is likelier, and the rules of one may refuse it.
+bool isLikelyOpenGl(const std::string& text, SourceLanguage language, const SourceOptions& options) {
+  return language == SourceLanguage::Glsl && (options.environment.isOpenGl || predatesBindings(text));
+}
+
 }  // namespace
 
 Result<Module> compileSource(const std::string& name, const std::string& text, const SourceOptions& options,
@@ -355,11 +360,9 @@ Result<Module> compileSource(const std::string& name, const std::string& text, c
     return Compilation(name, text, language, isOpenGl, options, files).run(afterPass);
   };
   runOnDeepStack([&] {
-    // Nothing in GLSL says which API it is for. Its version says which is likelier, and the rules of one may refuse it.
-    bool isGlsl = language == SourceLanguage::Glsl;
-    bool isOpenGl = isGlsl && (options.environment.isOpenGl || predatesBindings(text));
+    bool isOpenGl = isLikelyOpenGl(text, language, options);
     result = compile(isOpenGl);
-    if (result.value || !isGlsl || options.environment.isOpenGl) return;
+    if (result.value || language != SourceLanguage::Glsl || options.environment.isOpenGl) return;
     Result<Module> other = compile(!isOpenGl);
     if (other.value || other.diagnostics.size() < result.diagnostics.size()) result = std::move(other);
   });
@@ -369,9 +372,9 @@ Result<Module> compileSource(const std::string& name, const std::string& text, c
 Result<std::string> preprocessSource(const std::string& name, const std::string& text, const SourceOptions& options,
                                      SourceFiles& files) {
   Result<std::string> result;
-  runOnDeepStack([&] {
-    result = Compilation(name, text, options.language.value_or(languageFromFileName(name)), options, files).expand();
-  });
+  SourceLanguage language = options.language.value_or(languageFromFileName(name));
+  bool isOpenGl = isLikelyOpenGl(text, language, options);
+  runOnDeepStack([&] { result = Compilation(name, text, language, isOpenGl, options, files).expand(); });
   return result;
 }
 
