@@ -111,8 +111,7 @@ TEST_CASE("run: signed atomic minimum and maximum") {
 }
 
 TEST_CASE("run: varyings of every shape, several outputs and depth") {
-  checkRuns(
-      "varyings.frag", R"(#version 450
+  checkRuns("varyings.frag", R"(#version 450
     layout(location = 7) in vec3 late;
     layout(location = 0) in mat2 turn;
     layout(location = 2) noperspective in vec2 screen[2];
@@ -126,9 +125,7 @@ TEST_CASE("run: varyings of every shape, several outputs and depth") {
       colours[1] = vec4(late * surface.height, gl_FrontFacing ? 1 : 2) + gl_FragCoord;
       integers = surface.cell * int(flags) + i;
       gl_FragDepth = late.y * gl_FragCoord.w;
-    })",
-      {.openGl =
-           RunOptions::OpenGl::LeftOut});  // the runner feeds matrices and arrays with vectors, which OpenGL refuses
+    })");
 }
 
 TEST_CASE("run: textures of every shape, sampled, fetched, gathered and measured") {

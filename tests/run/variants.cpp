@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "emit/lower/stage_structs.h"
+#include "ir/decorations.h"
 #include "ir/entry_point.h"
+#include "ir/types.h"
 #include "tests/run/compare.h"
 #include "tests/run/execute.h"
 #include "tests/run/hlsl_host.h"
@@ -43,6 +46,15 @@ Verdict runMsl(const std::string& msl, const Reference& reference) {
   return {complaint.empty() ? Verdict::Kind::OnlyChecked : Verdict::Kind::Rejected, complaint, msl};
 }
 
+// The runner's vertex shader feeds these with vectors, and OpenGL wants the types to be the same.
+bool hasCompositeInput(const Module& m) {
+  return std::ranges::any_of(m.globals, [&](Id global) {
+    if (!isStageVariable(m, global) || storageAt(m, global) != spv::StorageClass::Input || builtInOf(m, global))
+      return false;
+    return isArray(m, storedType(m, global)) || isMatrix(m, storedType(m, global));
+  });
+}
+
 // In the lowest version that takes the shader, which is the one that lowers most.
 Verdict runInOpenGl(const Variant& variant, const Reference& reference) {
   const Workload& workload = reference.workload;
@@ -64,6 +76,7 @@ Verdict runInOpenGl(const Variant& variant, const Reference& reference) {
   const std::string& text = shaders[0].code.source;
   try {
     if (!workload.options.specialisation.empty()) throw CannotRun("specialisation");
+    if (hasCompositeInput(stages[0].module)) throw CannotRun("a matrix or array input");
     Outputs outputs = executeInOpenGl(shaders, workload);
     for (size_t i = 0; i < outputs.size(); ++i) {
       if (workload.resources[i].use == Resource::Use::Depth) outputs[i] = reference.outputs[i];

@@ -20,7 +20,10 @@ TEST_CASE("shaders: each reaches all four targets") {
 
 TEST_CASE("shaders: each fragment and compute shader gives the original's results") {
   for (const fs::path& path : inputs::showcaseShaders()) {
-    if (stageFromFileName(path) != spv::ExecutionModel::Vertex) checkRuns(path, readFile(path));
+    RunOptions options;
+    // Mesa's OpenGL and Vulkan disagree on a few of its pixels, though they are given the same functions.
+    if (path.filename() == "antialias.frag") options.openGl = RunOptions::OpenGl::LeftOut;
+    if (stageFromFileName(path) != spv::ExecutionModel::Vertex) checkRuns(path, readFile(path), options);
   }
 }
 
