@@ -1,6 +1,7 @@
 // docs/targets.md says what each of these does.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -47,6 +48,8 @@ struct MetalOptions {
   bool hasHalfMediump = false;
 };
 
+struct LinkedSlots;
+
 // What the caller can choose about the output, besides its target.
 struct EmitOptions {
   bool strips = false;  // leaves out names, lines and debug information
@@ -61,6 +64,7 @@ struct EmitOptions {
   std::vector<SlotShift> shifts;
   GlOptions gl;
   MetalOptions metal;
+  std::shared_ptr<LinkedSlots> linkedSlots;  // set by link()
 };
 
 }  // namespace sheen

@@ -4,6 +4,7 @@
 #include "emit/slots.h"
 #include "ir/decorations.h"
 #include "ir/edit/globals.h"
+#include "ir/entry_point.h"
 #include "ir/error.h"
 #include "ir/semantics.h"
 #include "ir/types.h"
@@ -42,8 +43,9 @@ bool dropUnused(Module& m, Claims& claims, Predicate isInTheWay) {
   IdMap<bool> isUsed = findUsedGlobals(m);
   IdMap<bool> isDropped;
   size_t count = std::erase_if(claims, [&](const SlotClaim& claim) {
-    return isDropped[claim.variable] = !isUsed.get(claim.variable) && claim.point != kHostValues &&
-                                       claim.point.binding != kWholeSet && isInTheWay(claim);
+    return isDropped[claim.variable] = !isUsed.get(claim.variable) && !claim.isUsedByAnyStage &&
+                                       claim.point != kHostValues && claim.point.binding != kWholeSet &&
+                                       isInTheWay(claim);
   });
   removeGlobals(m, [&](Id global) { return isDropped.get(global); });
   return count > 0;
@@ -72,8 +74,9 @@ void forEachOverlap(Claims& claims, Visit visit) {
 }
 
 [[noreturn]] void refuseOverlap(const Module& m, const SlotClaim& first, const SlotClaim& second) {
-  failAt(m, second.variable, "{} and {} would both have the slot {}{}; give one of them another with --slot",
-         describe(m, first), describe(m, second), nameOf(second.slot.kind), second.slot.index);
+  failAt(m, second.variable, "{} and {} would both have the slot {}{}; give one of them another with --slot{}",
+         describe(m, first), describe(m, second), nameOf(second.slot.kind), second.slot.index,
+         second.slot.kind >= SlotClass::UniformBlock ? ", or have all packed with --link" : "");
 }
 
 bool never(const SlotClaim& /*first*/, const SlotClaim& /*second*/) { return false; }
@@ -96,6 +99,8 @@ void separate(Module& m, Claims& claims, MayShare mayShare = never) {
 
 class Occupancy {
  public:
+  static constexpr uint32_t kMostSlots = 128;
+
   explicit Occupancy(SlotRange range) : range_(range) {}
 
   bool take(SlotClaim& claim, uint64_t first) {
@@ -116,14 +121,14 @@ class Occupancy {
   }
 
  private:
-  using Bits = std::bitset<128>;
+  using Bits = std::bitset<kMostSlots>;
   SlotRange range_;
   Bits taken_;
 };
 
 uint32_t usualSlot(const SlotClaim& claim, SlotRange range) {
   if (claim.point.binding == kWholeSet) return claim.point.set;
-  return claim.point.set == kOwnSet ? range.end - 1 - claim.point.binding : claim.point.binding;
+  return claim.point.set == kOwnSet ? range.end - 1 - claim.point.binding : claim.number;
 }
 
 // Gives the first claim that finds no room, or null. Nothing is moved to below `floor`.
@@ -142,10 +147,13 @@ const SlotClaim* fill(std::span<SlotClaim> claims, SlotRange range, uint32_t flo
   return nullptr;
 }
 
+std::span<SlotClaim> tableOf(Claims& claims, SlotClass kind) {
+  return std::ranges::equal_range(claims, kind, {}, [](const SlotClaim& claim) { return claim.slot.kind; });
+}
+
 // Where the usual slots leave no gap that is wide enough, all are packed.
 const SlotClaim* fillTable(Claims& claims, SlotRange range, uint32_t floor) {
-  std::span<SlotClaim> table =
-      std::ranges::equal_range(claims, range.kind, {}, [](const SlotClaim& claim) { return claim.slot.kind; });
+  std::span<SlotClaim> table = tableOf(claims, range.kind);
   return fill(table, range, floor, false) == nullptr ? nullptr : fill(table, range, floor, true);
 }
 
@@ -176,7 +184,7 @@ void SlotTable::placeDescriptors(Module& m) {
     takeUnlessChosen(m, claim, claim.point.binding);
     claim.slot.space = claim.chosenSpace.value_or(claim.point.set);
     claim.isMoved = BindingPoint{claim.slot.space, claim.slot.index} != claim.point;
-    if (!claim.isMoved) continue;
+    if (!claim.isMoved || !claim.variable) continue;
     decorate(m, claim.variable, spv::Decoration::DescriptorSet, claim.slot.space);
     decorate(m, claim.variable, spv::Decoration::Binding, claim.slot.index);
   }
@@ -188,7 +196,7 @@ std::vector<PlacedResource> SlotTable::placeInSpaces(Module& m, List<SlotRequest
   Claims claims = claim(m, requests);
   for (SlotClaim& claim : claims) {
     auto [set, binding] = claim.point;
-    takeUnlessChosen(m, claim, binding);
+    takeUnlessChosen(m, claim, claim.number);
     claim.slot.space = claim.chosenSpace.value_or(set == kOwnSet ? kOwnSpace : set);
     if (!claim.isChosen && (claim.slot.count != 1 || claim.copy != 0))
       claim.slot.space = claim.copy * kSpacesForCopy + (set + 1) * kSpacesForSet + binding;
@@ -199,23 +207,41 @@ std::vector<PlacedResource> SlotTable::placeInSpaces(Module& m, List<SlotRequest
   return settle(claims);
 }
 
+void SlotTable::packUnits(Module& m, Claims& claims) const {
+  std::ranges::stable_sort(claims, {}, [](const SlotClaim& claim) { return claim.slot.kind; });
+  for (SlotClass kind :
+       {SlotClass::UniformBlock, SlotClass::StorageBlock, SlotClass::TextureUnit, SlotClass::ImageUnit}) {
+    SlotRange range{kind, Occupancy::kMostSlots};
+    auto pack = [&] { return fill(tableOf(claims, kind), range, shiftOf(kind, std::nullopt), true); };
+    if (pack() != nullptr) dropUnused(m, claims, [&](const SlotClaim& claim) { return claim.slot.kind == kind; });
+    if (const SlotClaim* homeless = pack()) refuseForRoom(m, *homeless, range);
+  }
+}
+
 std::vector<PlacedResource> SlotTable::placeInUnits(Module& m, List<SlotRequest> requests) {
   Claims claims = claim(m, requests);
+  auto keepsOwn = [&](const SlotClaim& claim) {
+    return claim.slot.kind != SlotClass::Uniform && isMatchedByName(m, claim.variable);
+  };
+  auto mayShare = [&](const SlotClaim& first, const SlotClaim& second) {
+    bool areAliases = first.point == second.point && first.slot.kind != SlotClass::TextureUnit;
+    return areAliases || first.slot.kind == SlotClass::Uniform || keepsOwn(second);
+  };
+  bool isOpenGlSource = std::ranges::any_of(claims, keepsOwn);
+  if (isOpenGlSource) std::erase_if(claims, [](const SlotClaim& claim) { return !claim.variable; });
+  bool packs = options_.linkedSlots && !isOpenGlSource;
   for (SlotClaim& claim : claims) {
-    if (claim.slot.kind == SlotClass::Uniform) continue;
-    auto [set, binding] = claim.point;
-    uint64_t unit = set == kOwnSet ? kUnitsForSet - 1 : set * kUnitsForSet + binding;
-    if (claim.slot.kind == SlotClass::TextureUnit && !isMatchedByName(m, claim.variable))
-      unit += claim.copy * kUnitsForCopy;
+    if (packs || claim.slot.kind == SlotClass::Uniform) continue;
+    uint64_t unit = claim.point.set == kOwnSet ? kUnitsForSet - 1 : claim.point.set * kUnitsForSet + claim.number;
+    if (claim.slot.kind == SlotClass::TextureUnit && !keepsOwn(claim)) unit += claim.copy * kUnitsForCopy;
     if (!claim.isChosen && unit + claim.shift + claim.slot.count > INT32_MAX)
       failAt(m, claim.variable, "OpenGL has no unit for {}; give it one with --slot", describe(m, claim));
     takeUnlessChosen(m, claim, unit);
-    claim.isMoved = claim.isChosen || claim.slot.index != binding;
+    claim.isMoved = claim.isChosen || claim.slot.index != claim.point.binding;
   }
-  separate(m, claims, [&](const SlotClaim& first, const SlotClaim& second) {
-    bool areAliases = first.point == second.point && first.slot.kind != SlotClass::TextureUnit;
-    return areAliases || first.slot.kind == SlotClass::Uniform || isMatchedByName(m, second.variable);
-  });
+  if (!packs && !isOpenGlSource && stageOf(m, m.entryPoints[0]) == spv::ExecutionModel::GLCompute)
+    forEachOverlap(claims, [&](const SlotClaim& first, const SlotClaim& second) { packs |= !mayShare(first, second); });
+  packs ? packUnits(m, claims) : separate(m, claims, mayShare);
   return settle(claims);
 }
 
@@ -236,6 +262,7 @@ std::vector<PlacedResource> SlotTable::placeInTables(Module& m, List<SlotRequest
 std::vector<PlacedResource> SlotTable::placeInArgumentBuffers(Module& m, List<SlotRequest> requests,
                                                               List<PlacedResource> buffers) {
   Claims claims = claim(m, requests);
+  std::erase_if(claims, [](const SlotClaim& claim) { return !claim.variable; });
   for (SlotClaim& claim : claims) {
     takeUnlessChosen(m, claim, uint64_t{2} * claim.point.binding + (isSampler(m, claim.variable) ? 1 : 0));
     claim.isTable = isArray(m, storedType(m, claim.variable)) && (!claim.isChosen || claim.slot.count == 0);

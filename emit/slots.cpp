@@ -1,10 +1,9 @@
 // From requests to claims, and from claims to the report. The rules are in slot_rules.cpp.
 #include "emit/slots.h"
 
-#include <map>
-
 #include "ir/analysis/memory.h"
 #include "ir/decorations.h"
+#include "ir/edit/globals.h"
 #include "ir/error.h"
 #include "ir/semantics.h"
 
@@ -33,10 +32,8 @@ void takeSourceRegister(const Module& m, SlotClaim& claim) {
 // Metal and OpenGL have small tables, and one for each class, so they have no use for the gaps that Vulkan needs.
 void countByRegister(const Module& m, SlotClaim& claim) {
   std::optional<SourceRegister> given = sourceRegisterOf(m, claim.variable);
-  if (!given || claim.slot.kind < SlotClass::B || claim.slot.kind == SlotClass::Id ||
-      claim.point.binding != given->binding())
-    return;
-  claim.point.binding =
+  if (!given || claim.slot.kind < SlotClass::B || claim.point.binding != given->binding()) return;
+  claim.number =
       claim.slot.kind == SlotClass::StorageBlock ? given->index * 2 + (given->kind == 't' ? 1 : 0) : given->index;
 }
 
@@ -145,6 +142,7 @@ std::vector<SlotClaim> SlotTable::claim(const Module& m, List<SlotRequest> reque
     claim.isTable = isTable;
     claim.slot = {.kind = kind, .count = count};
     claim.point = bindingPointOf(m, variable);
+    claim.number = claim.point.binding;
     claim.shift = shiftOf(kind, claim.point.set);
   }
   if (!resources_.empty()) findResources(claims);
@@ -159,10 +157,50 @@ std::vector<SlotClaim> SlotTable::claim(const Module& m, List<SlotRequest> reque
   for (SlotClaim& claim : claims) takeSourceRegister(m, claim);
   for (const SlotChoice& choice : options_.slots) choose(m, claims, choice);
   for (SlotClaim& claim : claims) countByRegister(m, claim);
+  if (options_.linkedSlots) joinOtherStages(m, claims);
   return claims;
 }
 
-std::vector<PlacedResource> SlotTable::settle(const std::vector<SlotClaim>& claims) {
+// Metal's ids are placed apart from its other classes.
+void SlotTable::joinOtherStages(const Module& m, std::vector<SlotClaim>& claims) const {
+  LinkedSlots& linked = *options_.linkedSlots;
+  std::map<LinkedSlots::Key, SlotClaim> own;
+  for (LinkedSlots::Key key; const SlotClaim& claim : claims) {
+    auto [kind, point, sampler, repeats] = key;
+    bool isRepeat = !own.empty() && kind == claim.slot.kind && point == claim.point && sampler == claim.sampler;
+    key = {claim.slot.kind, claim.point, claim.sampler, isRepeat ? repeats + 1 : 0};
+    own.emplace(key, claim);
+  }
+  if (!linked.isComplete) {
+    IdMap<bool> isUsed = findUsedGlobals(m);
+    for (const auto& [key, claim] : own) {
+      SlotClaim& shared = linked.claims.try_emplace(key, claim).first->second;
+      uint32_t count =
+          shared.slot.count == 0 || claim.slot.count == 0 ? 0 : std::max(shared.slot.count, claim.slot.count);
+      bool isUsedByAny = shared.isUsedByAnyStage || isUsed.get(claim.variable);
+      if (claim.isChosen) shared = claim;
+      shared.slot.count = count;
+      shared.isUsedByAnyStage = isUsedByAny;
+    }
+  }
+  bool areIds = !claims.empty() && claims[0].slot.kind == SlotClass::Id;
+  claims.clear();
+  for (const auto& [key, shared] : linked.claims) {
+    if ((shared.slot.kind == SlotClass::Id) != areIds) continue;
+    auto found = own.find(key);
+    SlotClaim mine = found != own.end() ? found->second : SlotClaim{};
+    SlotClaim& claim = claims.emplace_back(shared);
+    claim.variable = mine.variable;
+    claim.resource = mine.resource;
+    claim.ownCount = mine.slot.count;
+  }
+}
+
+std::vector<PlacedResource> SlotTable::settle(std::vector<SlotClaim>& claims) {
+  std::erase_if(claims, [](const SlotClaim& claim) { return !claim.variable; });
+  for (SlotClaim& claim : claims) {
+    if (claim.ownCount != 0 && !claim.isTable) claim.slot.count = claim.ownCount;
+  }
   if (report_ != nullptr) placed_.insert(placed_.end(), claims.begin(), claims.end());
   return {claims.begin(), claims.end()};
 }

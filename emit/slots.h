@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "emit/options.h"
 #include "emit/report.h"
@@ -44,13 +45,25 @@ struct PlacedResource {
 // A request, with all that the rules go by.
 struct SlotClaim : PlacedResource {
   BindingPoint point;
-  uint32_t copy = 0;  // how many claims before it have its point and class
+  uint32_t number = 0;  // the binding; for HLSL source, the register
+  uint32_t copy = 0;    // how many claims before it have its point and class
   uint32_t shift = 0;
   uint32_t resource = ~0U;  // which of the input's it comes from, where that is needed
   bool isChosen = false;
   std::optional<uint32_t> chosenSpace;
   Id origin;  // the input's variable, where the request names one
   std::optional<BindingPoint> sampler;
+  // Among linked stages. Another stage's claim has no variable.
+  bool isUsedByAnyStage = false;
+  uint32_t ownCount = 0;
+};
+
+// The claims of all the stages that are linked, which each then places alike.
+struct LinkedSlots {
+  using Key = std::tuple<SlotClass, BindingPoint, std::optional<BindingPoint>, uint32_t>;
+
+  std::map<Key, SlotClaim> claims;
+  bool isComplete = false;  // until then, each stage adds its own
 };
 
 // Direct3D 12's space for what has no binding.
@@ -72,6 +85,7 @@ class SlotTable {
 
   // OpenGL, whose stages share their units: 16 for each set, of which push constants take the last of set 0. A texture
   // that is sampled in several ways has a unit for each, 32 apart. OpenGL source keeps its own bindings.
+  // Where all stages are known, for linked ones and for a kernel whose units would overlap, they are packed instead.
   std::vector<PlacedResource> placeInUnits(Module& m, List<SlotRequest> requests);
 
   // Metal's argument buffers, which stages share: binding n has the id 2n, and its sampler 2n + 1. An array is a table
@@ -94,7 +108,9 @@ class SlotTable {
   void findResources(std::span<SlotClaim> claims) const;
   void choose(const Module& m, std::span<SlotClaim> claims, const SlotChoice& choice) const;
   uint32_t shiftOf(SlotClass kind, std::optional<uint32_t> set) const;
-  std::vector<PlacedResource> settle(const std::vector<SlotClaim>& claims);
+  void joinOtherStages(const Module& m, std::vector<SlotClaim>& claims) const;
+  void packUnits(Module& m, std::vector<SlotClaim>& claims) const;
+  std::vector<PlacedResource> settle(std::vector<SlotClaim>& claims);
 
   const EmitOptions& options_;
   EmitReport* report_;

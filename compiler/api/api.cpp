@@ -5,6 +5,7 @@
 #include "compiler/api/cache.h"
 #include "compiler/api/pass_log.h"
 #include "compiler/api/results.h"
+#include "compiler/link.h"
 #include "ir/error.h"
 
 namespace sheen::api {
@@ -153,23 +154,58 @@ void finishReflection(EmittedOutput& output, Target target, const EmitReport& re
   if (wanted == SHEEN_REFLECT_JSON_TOO) output.reflection_json = output.keep(toJson(*output.reflection));
 }
 
-void emitInto(EmittedOutput& output, const LoadedShader& loaded, const sheen_emit_options& options) {
+void emitVariant(EmittedOutput& output, Shader&& variant, const Settings& settings, const sheen_emit_options& options) {
   Target target = targetNamed(options.target);
-  Settings settings = settingsFor(loaded, options);
-  std::optional<Shader> variant = variantOf(*loaded.shader, settings, output);
-  if (!variant) return;
   bool reflects = options.reflect != SHEEN_REFLECT_NOTHING;
-  Result<EmitOptions> controls = adaptOpenGlSource(*variant, target, settings.emit);
+  Result<EmitOptions> controls = adaptOpenGlSource(variant, target, settings.emit);
   output.add(controls.diagnostics, settings);
   if (!controls.value) return;
-  if (reflects) output.reflected.describe(variant->module);
+  if (reflects) output.reflected.describe(variant.module);
   EmitReport report;
-  Result<std::string> code = emit(std::move(*variant), target, *controls.value, reflects ? &report : nullptr);
+  Result<std::string> code = emit(std::move(variant), target, *controls.value, reflects ? &report : nullptr);
   output.add(code.diagnostics, settings);
   if (!code.value) return;
   output.setCode(std::move(*code.value));
   finishReflection(output, target, report, options.reflect);
 }
+
+void emitInto(EmittedOutput& output, const LoadedShader& loaded, const sheen_emit_options& options) {
+  Settings settings = settingsFor(loaded, options);
+  if (std::optional<Shader> variant = variantOf(*loaded.shader, settings, output))
+    emitVariant(output, std::move(*variant), settings, options);
+}
+
+class Pipeline {
+ public:
+  void link(EmittedOutput& first, std::span<const sheen_shader* const> shaders,
+            std::span<const sheen_emit_options* const> given) {
+    for (size_t i = 0; i < shaders.size(); ++i) {
+      const LoadedShader& loaded = successful(shaders[i]);
+      const Settings& settings =
+          settings_.emplace_back(settingsFor(loaded, options_.emplace_back(readOptions(given[i]))));
+      if (targetNamed(options_[i].target) != targetNamed(options_[0].target))
+        throw UsageError("linked stages must have one target");
+      std::optional<Shader> variant = variantOf(*loaded.shader, settings, first);
+      if (!variant) return;
+      stages_.push_back({std::move(*variant), settings.emit});
+    }
+    first.add(sheen::link(stages_, targetNamed(options_[0].target)), settings_[0]);
+    isLinked_ = first.status == SHEEN_OK;
+  }
+
+  void emit(EmittedOutput& output, size_t index) {
+    if (!isLinked_ && index > 0) fail("the stages are not linked; the first output says why");
+    if (!isLinked_) return;
+    settings_[index].emit = stages_[index].options;
+    emitVariant(output, std::move(stages_[index].shader), settings_[index], options_[index]);
+  }
+
+ private:
+  std::vector<sheen_emit_options> options_;
+  std::vector<Settings> settings_;
+  std::vector<LinkedStage> stages_;
+  bool isLinked_ = false;
+};
 
 }  // namespace
 }  // namespace sheen::api
@@ -187,6 +223,17 @@ void sheen_free_shader(const sheen_shader* shader) {
 const sheen_output* sheen_emit(const sheen_shader* shader, const sheen_emit_options* options) {
   return produce<sheen_output, EmittedOutput>(
       [&](EmittedOutput& output) { emitInto(output, successful(shader), readOptions(options)); });
+}
+
+void sheen_emit_linked(const sheen_shader* const* shaders, const sheen_emit_options* const* options, size_t count,
+                       const sheen_output** outputs) {
+  Pipeline pipeline;
+  for (size_t i = 0; outputs != nullptr && i < count; ++i) {
+    outputs[i] = produce<sheen_output, EmittedOutput>([&](EmittedOutput& output) {
+      if (i == 0) pipeline.link(output, listOf(shaders, count), listOf(options, count));
+      pipeline.emit(output, i);
+    });
+  }
 }
 
 const sheen_output* sheen_preprocess(const sheen_load_options* options) {

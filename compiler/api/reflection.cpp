@@ -224,7 +224,9 @@ sheen_slot Reflection::slotOf(const NamedSlot& named) {
           named.slot.count,
           keep(named.name),
           sampler.set,
-          sampler.binding};
+          sampler.binding,
+          int(named.isSampler),
+          int(named.isTable)};
 }
 
 void Reflection::addSlots(Target target, const EmitReport& report) {

@@ -47,6 +47,8 @@ Json slotJson(const sheen_slot& slot) {
       {"class", slot.kind}, {"index", slot.index}, {"space", slot.space}, {"count", slot.count}, {"name", slot.name}};
   setIfPresent(object, "sampler_set", slot.sampler_set);
   setIfPresent(object, "sampler_binding", slot.sampler_binding);
+  if (slot.is_sampler != 0) object["is_sampler"] = true;
+  if (slot.is_table != 0) object["is_table"] = true;
   return object;
 }
 

@@ -7,6 +7,7 @@
 #include <map>
 #include <numeric>
 #include <thread>
+#include <utility>
 
 #include "compiler/cli/job.h"
 
@@ -65,11 +66,20 @@ class Batch {
     return changed;
   }
 
+  // Jobs are in order of input, then permutation. With --link, those of the first input each run a whole pipeline.
+  void runFrom(size_t first) {
+    size_t stride = options_.links ? jobs_.size() / options_.inputs.size() : jobs_.size();
+    if (first >= stride) return;
+    std::vector<const Job*> together;
+    for (size_t i = first; i < jobs_.size(); i += stride) together.push_back(&jobs_[i]);
+    for (size_t i = first; Outcome & outcome : runJobs(together, options_, standardInput_))
+      outcomes_[std::exchange(i, i + stride)] = std::move(outcome);
+  }
+
   void runInParallel(const std::vector<size_t>& chosen) {
     std::atomic<size_t> next = 0;
     auto work = [&] {
-      for (size_t i = next++; i < chosen.size(); i = next++)
-        outcomes_[chosen[i]] = runJob(jobs_[chosen[i]], options_, standardInput_);
+      for (size_t i = next++; i < chosen.size(); i = next++) runFrom(chosen[i]);
     };
     if (chosen.size() == 1) return work();
     std::vector<std::future<void>> workers(std::min<size_t>(

@@ -43,21 +43,67 @@ class Runner {
  public:
   Runner(const Job& job, const Options& options) : job_(job), options_(options) {}
 
-  Outcome run(std::string_view standardInput) {
-    api::Input input{job_.input == "-" ? "<stdin>" : job_.input, options_.flags};
+  // Gives none if there is nothing to emit.
+  std::optional<api::Shader> load(std::string_view standardInput) {
+    api::Input input{name(), options_.flags};
     input.flags.insert(input.flags.end(), job_.defines.begin(), job_.defines.end());
     if (job_.input == "-") input.data = standardInput;
+    if (options_.product == Product::Preprocessed) {
+      write(job_.outputs[0], api::preprocess(input));
+      return std::nullopt;
+    }
+    api::Shader shader(input);
+    std::span includes(shader->includes, shader->include_count);
+    if (job_.input != "-") sources_.push_back(job_.input);
+    sources_.insert(sources_.end(), includes.begin(), includes.end());
+    missing_.assign(shader->missing_includes, shader->missing_includes + shader->missing_include_count);
+    specialisations_ = specialisationsFor(shader);
+    if (!take(shader) || options_.product == Product::Dependencies || overwritesAny(includes)) return std::nullopt;
+    return shader;
+  }
+
+  api::Variant variantFor(size_t target) const {
+    return {.target = options_.targets[target].name,
+            .flags = specialisations_,
+            .reflect = options_.reflects                     ? SHEEN_REFLECT_JSON_TOO
+                       : options_.product == Product::Header ? SHEEN_REFLECT_STRUCTS
+                                                             : SHEEN_REFLECT_NOTHING};
+  }
+
+  bool deliver(size_t target, const api::Output& output) {
+    if (!take(output)) return false;
+    outputs_.push_back(output);
+    if (options_.product == Product::Header) return true;
+    outcome_.write(job_.outputs[target], output.text());
+    if (options_.reflects) outcome_.write(job_.reflections[target], output->reflection_json);
+    return true;
+  }
+
+  // The outputs depend on the files of all the runners that were linked.
+  Outcome finish(std::span<const Runner> all) {
+    std::vector<std::string> allSources;
     outcome_.watchedFiles = {job_.input};
+    for (const Runner& runner : all) {
+      allSources.insert(allSources.end(), runner.sources_.begin(), runner.sources_.end());
+      outcome_.watchedFiles.insert(outcome_.watchedFiles.end(), runner.missing_.begin(), runner.missing_.end());
+    }
+    outcome_.watchedFiles.insert(outcome_.watchedFiles.end(), allSources.begin(), allSources.end());
+    bool isComplete = outputs_.size() == options_.targets.size();
     try {
-      options_.product == Product::Preprocessed ? write(job_.outputs[0], api::preprocess(input))
-                                                : compile(api::Shader(input));
+      if (!outcome_.failed && (options_.writesDepfiles || options_.product == Product::Dependencies))
+        makeRule(allSources);
+      if (isComplete && options_.product == Product::Header)
+        outcome_.write(job_.outputs[0], makeHeader(job_.stem, options_.targets, outputs_));
+      if (isComplete && !outcome_.failed) outcome_.write(job_.depfile, outcome_.rule);
     } catch (const std::invalid_argument& error) {
-      outcome_.fail(input.name, error.what());
+      outcome_.fail(name(), error.what());
     }
     return std::move(outcome_);
   }
 
  private:
+  std::string name() const { return job_.input == "-" ? "<stdin>" : job_.input; }
+
   template <class Result>
   bool take(const Result& result) {
     outcome_.messages += result->log + result.messages();
@@ -84,33 +130,6 @@ class Runner {
     return flags;
   }
 
-  void compile(const api::Shader& shader) {
-    std::span includes(shader->includes, shader->include_count);
-    std::vector<std::string>& watched = outcome_.watchedFiles;
-    watched.insert(watched.end(), includes.begin(), includes.end());
-    watched.insert(watched.end(), shader->missing_includes, shader->missing_includes + shader->missing_include_count);
-    api::Variant variant{.flags = specialisationsFor(shader)};
-    if (!take(shader)) return;
-    if (options_.writesDepfiles || options_.product == Product::Dependencies) makeRule(includes);
-    if (options_.product == Product::Dependencies || overwritesAny(includes)) return;
-
-    variant.reflect = options_.reflects                     ? SHEEN_REFLECT_JSON_TOO
-                      : options_.product == Product::Header ? SHEEN_REFLECT_STRUCTS
-                                                            : SHEEN_REFLECT_NOTHING;
-    std::vector<api::Output> outputs;
-    for (size_t i = 0; i < options_.targets.size(); ++i) {
-      variant.target = options_.targets[i].name;
-      const api::Output& output = outputs.emplace_back(shader.emit(variant));
-      if (!take(output) || options_.product == Product::Header) continue;
-      outcome_.write(job_.outputs[i], output.text());
-      if (options_.reflects) outcome_.write(job_.reflections[i], output->reflection_json);
-    }
-    if (outcome_.failed) return;
-    if (options_.product == Product::Header)
-      outcome_.write(job_.outputs[0], makeHeader(job_.stem, options_.targets, outputs));
-    outcome_.write(job_.depfile, outcome_.rule);
-  }
-
   bool overwritesAny(std::span<const char* const> includes) {
     for (const fs::path& output : job_.outputs) {
       std::error_code ignored;
@@ -122,7 +141,7 @@ class Runner {
     return outcome_.failed;
   }
 
-  void makeRule(std::span<const char* const> includes) {
+  void makeRule(const std::vector<std::string>& sources) {
     std::string& rule = outcome_.rule = options_.depfileTarget;
     for (const auto* paths : {&job_.outputs, &job_.reflections}) {
       for (const fs::path& path : *paths) {
@@ -130,14 +149,18 @@ class Runner {
           rule += (rule.empty() ? "" : " ") + escapedForMake(path.generic_string());
       }
     }
-    rule += job_.input == "-" ? ":" : ": " + escapedForMake(job_.input);
-    for (const char* include : includes) rule += " " + escapedForMake(include);
+    rule += ":";
+    for (const std::string& source : sources) rule += " " + escapedForMake(source);
     rule += "\n";
   }
 
   const Job& job_;
   const Options& options_;
   Outcome outcome_;
+  api::Flags specialisations_;
+  std::vector<std::string> sources_;
+  std::vector<std::string> missing_;
+  std::vector<api::Output> outputs_;
 };
 
 }  // namespace
@@ -158,8 +181,25 @@ void Outcome::write(const fs::path& path, std::string_view bytes) {
   }
 }
 
-Outcome runJob(const Job& job, const Options& options, std::string_view standardInput) {
-  return Runner(job, options).run(standardInput);
+std::vector<Outcome> runJobs(std::span<const Job* const> jobs, const Options& options, std::string_view standardInput) {
+  std::vector<Runner> runners;
+  std::vector<api::Shader> shaders;
+  for (const Job* job : jobs) {
+    if (std::optional<api::Shader> shader = runners.emplace_back(*job, options).load(standardInput))
+      shaders.push_back(*shader);
+  }
+  for (size_t target = 0; shaders.size() == jobs.size() && target < options.targets.size(); ++target) {
+    std::vector<api::Variant> variants;
+    variants.reserve(runners.size());
+    for (const Runner& runner : runners) variants.push_back(runner.variantFor(target));
+    std::vector<api::Output> outputs =
+        options.links ? api::emitLinked(shaders, variants) : std::vector{shaders[0].emit(variants[0])};
+    for (size_t i = 0; i < outputs.size() && runners[i].deliver(target, outputs[i]);) ++i;
+  }
+  std::vector<Outcome> outcomes;
+  outcomes.reserve(runners.size());
+  for (Runner& runner : runners) outcomes.push_back(runner.finish(runners));
+  return outcomes;
 }
 
 }  // namespace sheen::cli

@@ -17,7 +17,7 @@ struct Outcome {
   void write(const std::filesystem::path& path, std::string_view bytes);
 };
 
-// `standardInput` is what an input of "-" stands for.
-Outcome runJob(const Job& job, const Options& options, std::string_view standardInput);
+// One job, or with --link those of one pipeline. `standardInput` is what an input of "-" stands for.
+std::vector<Outcome> runJobs(std::span<const Job* const> jobs, const Options& options, std::string_view standardInput);
 
 }  // namespace sheen::cli

@@ -86,6 +86,7 @@ class Parser {
     app_.add_option("-o,--output", o.output, "A file, a directory ending in /, or - for standard output")
         ->type_name("PATH");
     app_.add_flag("-c", o.namesEachOutput, "Without -o, name each output after its input");
+    app_.add_flag("--link", o.links, "The inputs are the stages of one pipeline, and share slots and varyings");
     app_.add_flag("--reflect", o.reflects, "Write JSON that describes each output");
     app_.add_flag_callback(
         "--header", [&] { o.product = Product::Header; }, "Write a C header with the code, slots and structs");

@@ -28,6 +28,7 @@ struct Options {
   std::string output;
   bool namesEachOutput = false;  // -c
   bool reflects = false;
+  bool links = false;
   bool writesDepfiles = false;
   std::string depfile;  // one for all
   std::string depfileTarget;

@@ -1,10 +1,12 @@
 // Atomics and barriers.
 #include "emit/lower/barriers.h"
+#include "emit/lower/pointers.h"
 #include "emit/lower/stage_io.h"
 #include "emit/msl/buffers.h"
 #include "emit/msl/images.h"
 #include "emit/msl/operations.h"
 #include "emit/msl/syntax.h"
+#include "ir/analysis/memory.h"
 #include "ir/edit/rewrite.h"
 #include "ir/entry_point.h"
 #include "ir/error.h"
@@ -94,6 +96,19 @@ Id memoryAtomic(Builder& b, Id id, Id type, Prelude& prelude) {
                      inst.type ? type : Id{}, operands, inst.op);
 }
 
+Id withoutBooleans(Module& m, Id type, IdMap<Id>& known) {
+  if (isBool(m, type)) return withScalar(m, type, integerType(m, 16, false));
+  if (isArray(m, type)) return withElement(m, type, withoutBooleans(m, partType(m, type), known));
+  if (!isStruct(m, type) || known.get(type)) return known.get(type) ? known.get(type) : type;
+  std::vector<Id> parts = members(m, type).copy();
+  for (Id& member : parts) {
+    Id stored = withoutBooleans(m, m.typeOf(member), known);
+    member = newMember(m, stored, m.nameOf(member));
+  }
+  bool isSame = std::ranges::equal(parts, members(m, type), [&](Id a, Id b) { return m.typeOf(a) == m.typeOf(b); });
+  return known[type] = isSame ? type : newStruct(m, parts, fmt::format("Shared{}", m.nameOf(type)));
+}
+
 // Takes in the MemoryBarriers that `step` leads to from a ControlBarrier.
 template <class Step>
 void absorbFences(Module& m, Id barrier, Step step) {
@@ -145,6 +160,22 @@ void storeWorkgroupInitialisers(Module& m) {
     Builder(m).before(barrier).store(global, m[global].operand(0));
     m.setOperands(global, {});
   }
+}
+
+void storeSharedBooleansAsNumbers(Module& m) {
+  IdMap<Id> known;
+  IdMap<bool> isRetyped;
+  bool hasAny = false;
+  for (Id global : m.globals) {
+    if (m[global].op != Variable || storageAt(m, global) != spv::StorageClass::Workgroup) continue;
+    Id type = pointerType(m, spv::StorageClass::Workgroup, withoutBooleans(m, storedType(m, global), known));
+    hasAny |= isRetyped[global] = std::exchange(m[global].type, type) != type;
+  }
+  if (!hasAny) return;
+  rewriteModule(m, [&](Builder& b, Id id) {
+    bool isAccess = m[id].op == AccessChain || m[id].op == Load || m[id].op == Store;
+    return isAccess && isRetyped.get(rootOf(m, m[id].operand(0))) ? followRetypedVariable(b, id) : Id{};
+  });
 }
 
 Id lowerBarrier(Builder& b, Id id, Prelude& prelude) {

@@ -48,6 +48,7 @@ std::string emitMsl(Module& m, uint32_t version, EmitContext& context) {
   msl::Stage stage(m, prelude, context.hostValues);  // inputs and outputs are structs and parameters
   msl::mergeBarriers(m);                             // a fence alone needs 3.2
   msl::storeWorkgroupInitialisers(m);                // `threadgroup` variables cannot have one
+  msl::storeSharedBooleansAsNumbers(m);              // `threadgroup bool` has crashed Metal's compiler
   moveCoherenceToVariables(m);
   lowerPhysicalPointers(m);
   std::vector<PlacedResource> slots = msl::placeResources(m, context);

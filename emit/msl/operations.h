@@ -34,6 +34,8 @@ Id lowerBarrier(Builder& b, Id id, Prelude& prelude);
 void mergeBarriers(Module& m);
 // A pass: a workgroup variable's initialiser becomes a store and a barrier.
 void storeWorkgroupInitialisers(Module& m);
+// A pass: in workgroup memory, a bool becomes a ushort.
+void storeSharedBooleansAsNumbers(Module& m);
 
 // subgroups.cpp
 bool isSubgroupOperation(Op op);

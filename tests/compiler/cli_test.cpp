@@ -43,6 +43,27 @@ TEST_CASE_FIXTURE(Project, "cli: one text output goes to standard output, optimi
   CHECK(mentions(sheen({"-", "-fshader-stage=fragment", "-tglsl"}, folder.read("a.frag")).output, "v = 8.0;"));
 }
 
+TEST_CASE_FIXTURE(Project, "cli: --link takes each permutation as a pipeline, whose outputs depend on all its stages") {
+  folder.write("c.vert", R"(#version 450
+    layout(set = 0, binding = 0) uniform Camera { vec4 eye; };
+    layout(location = WHERE) out vec4 v;
+    void main() { gl_Position = v = eye; })");
+  folder.write("c.frag", R"(#version 450
+    layout(set = 1, binding = 0) uniform Material { vec4 tint; };
+    layout(location = 1) in vec4 v;
+    out vec4 colour;
+    void main() { colour = v * tint; })");
+  ProcessResult result =
+      sheen({"--link", "c.vert", "c.frag", "-t", "msl", "--permute", "WHERE=0,1", "-MD", "-o", "out/"});
+  CHECK(result.exitCode == 1);
+  CHECK(countOf(result.errors, "error:") == 1);
+  CHECK(mentions(result.errors, "where c.vert has no output"));
+  CHECK(filesIn("out") ==
+        Names{"c.frag.WHERE-1.metal", "c.frag.WHERE-1.metal.d", "c.vert.WHERE-1.metal", "c.vert.WHERE-1.metal.d"});
+  CHECK(mentions(folder.read("out/c.frag.WHERE-1.metal"), "material [[buffer(1)]]"));
+  CHECK(mentions(folder.read("out/c.vert.WHERE-1.metal.d"), ": c.vert c.frag"));
+}
+
 TEST_CASE_FIXTURE(Project, "cli: controls and slots") {
   folder.write("c.vert", R"(#version 450
     layout(set = 1, binding = 2) uniform sampler2D height;

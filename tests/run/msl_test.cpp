@@ -81,6 +81,24 @@ TEST_CASE("run: MSL with a member at the wrong offset, or without its barrier, g
   CHECK(differenceOnCpu(std::regex_replace(msl, std::regex("threadgroup_barrier.*"), "")) != "");
 }
 
+TEST_CASE("run: booleans in shared memory, alone and in composites") {
+  checkRuns("flags.comp", R"(#version 450
+    layout(local_size_x = 4) in;
+    layout(binding = 0) buffer Data { ivec4 data[]; };
+    struct Cell { bvec2 signs; int count; };
+    shared bool isOdd[4];
+    shared Cell cells[4];
+    void main() {
+      uint own = gl_LocalInvocationIndex, next = (own + 1) % 4;
+      ivec4 value = data[gl_GlobalInvocationID.x];
+      isOdd[own] = (value.x & 1) != 0;
+      cells[own] = Cell(greaterThan(value.yz, ivec2(3)), value.w);
+      barrier();
+      Cell cell = cells[next];
+      data[gl_GlobalInvocationID.x] = ivec4(isOdd[next], cell.signs.x, cells[next].signs[own & 1], cell.count);
+    })");
+}
+
 TEST_CASE("run: members keep their places between any two layouts") {
   checkLayouts("layout(std140)", "layout(std430, row_major)");
   checkLayouts("layout(std140, row_major)", "layout(std430)");

@@ -89,6 +89,8 @@ typedef struct sheen_slot {
   /* OpenGL: the separate sampler that a texture is combined with here, or SHEEN_NONE. */
   uint32_t sampler_set;
   uint32_t sampler_binding;
+  int is_sampler; /* it takes the descriptor's sampler */
+  int is_table;   /* Metal: it takes a buffer that lists the elements of the array */
 } sheen_slot;
 
 /* The values of VkDescriptorType, and two for what has no descriptor. */
@@ -251,6 +253,10 @@ typedef struct sheen_output {
 
 /* Makes one variant for one target. `options` may be null. The output does not depend on the shader's life. */
 SHEEN_API const sheen_output* sheen_emit(const sheen_shader* shader, const sheen_emit_options* options);
+/* The same for the stages of one pipeline, which then share one slot table and one layout of varyings. Each array has
+ * `count` items, and all name one target. If the stages do not match, all outputs fail and the first says why. */
+SHEEN_API void sheen_emit_linked(const sheen_shader* const* shaders, const sheen_emit_options* const* options,
+                                 size_t count, const sheen_output** outputs);
 /* Gives source with its includes and macros expanded. */
 SHEEN_API const sheen_output* sheen_preprocess(const sheen_load_options* options);
 SHEEN_API void sheen_free_output(const sheen_output* output);

@@ -76,11 +76,10 @@ struct Variant {
   Flags flags = {};
   sheen_reflect reflect = SHEEN_REFLECT_NOTHING;
 
-  template <class Call>
-  auto passTo(Call call) const {
-    std::vector<const char*> pointers = detail::pointersTo(flags);
-    sheen_emit_options options{sizeof options, target.c_str(), specialisations.data(), specialisations.size(), pointers.data(), pointers.size(), reflect};
-    return call(&options);
+  // The result points into this and into `pointers`.
+  sheen_emit_options raw(std::vector<const char*>& pointers) const {
+    pointers = detail::pointersTo(flags);
+    return {sizeof(sheen_emit_options), target.c_str(), specialisations.data(), specialisations.size(), pointers.data(), pointers.size(), reflect};
   }
 };
 
@@ -88,9 +87,26 @@ struct Shader : detail::Result<sheen_shader> {
   explicit Shader(const Input& input) : Result(input.passTo(sheen_load), sheen_free_shader) {}
 
   Output emit(const Variant& variant = {}) const {
-    return Output(variant.passTo([&](const sheen_emit_options* options) { return sheen_emit(get(), options); }));
+    std::vector<const char*> flags;
+    sheen_emit_options options = variant.raw(flags);
+    return Output(sheen_emit(get(), &options));
   }
 };
+
+// An output for each stage, with the variant of the same index.
+inline std::vector<Output> emitLinked(std::span<const Shader> stages, std::span<const Variant> variants) {
+  std::vector<const sheen_shader*> shaders;
+  std::vector<std::vector<const char*>> flags(stages.size());
+  std::vector<sheen_emit_options> options(stages.size());
+  std::vector<const sheen_emit_options*> pointers;
+  for (size_t i = 0; i < stages.size(); ++i) {
+    shaders.push_back(stages[i].get());
+    pointers.push_back(i < variants.size() ? &(options[i] = variants[i].raw(flags[i])) : nullptr);
+  }
+  std::vector<const sheen_output*> outputs(stages.size());
+  sheen_emit_linked(shaders.data(), pointers.data(), stages.size(), outputs.data());
+  return {outputs.begin(), outputs.end()};
+}
 
 inline Output preprocess(const Input& input) { return Output(input.passTo(sheen_preprocess)); }
 
