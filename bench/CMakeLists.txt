@@ -8,5 +8,7 @@ target_compile_definitions(sheen_peers PUBLIC SHEEN_SOURCE_DIR="${PROJECT_SOURCE
 target_link_libraries(sheen_peers
   PUBLIC sheen_compiler SPIRV-Tools-opt spirv-cross-hlsl spirv-cross-msl spirv-cross-glsl spirv-cross-core)
 
-add_executable(sheen_bench main.cpp code_quality.cpp)
-target_link_libraries(sheen_bench PRIVATE sheen_runner CLI11::CLI11)
+add_executable(sheen_bench main.cpp code_quality.cpp library.cpp)
+add_dependencies(sheen_bench sheen)
+target_compile_definitions(sheen_bench PRIVATE SHEEN_EXECUTABLE="$<TARGET_FILE:sheen>")
+target_link_libraries(sheen_bench PRIVATE sheen_runner sheen_api CLI11::CLI11)

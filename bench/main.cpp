@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "bench/code_quality.h"
+#include "bench/library.h"
 #include "bench/peers.h"
 #include "compiler/compiler.h"
 
@@ -36,6 +37,7 @@ struct Options {
   bool sheenOnly = false;
   bool measuresSize = false;
   bool runsShaders = false;
+  bool timesLibrary = false;
 };
 
 using inputs::Input;
@@ -148,7 +150,9 @@ int run(int argumentCount, char** arguments) {
   app.add_flag("--sheen-only", options.sheenOnly, "Leave the peers out, for profiling");
   app.add_flag("--size", options.measuresSize, "Compare the optimised modules' sizes instead");
   app.add_flag("--run", options.runsShaders, "Compare how fast the optimised modules run on Vulkan instead");
+  app.add_flag("--library", options.timesLibrary, "Time a variant and a cache hit instead");
   CLI11_PARSE(app, argumentCount, arguments);
+  if (options.timesLibrary) return reportLibrary(10 * options.runs), 0;
 
   if (options.directories.empty()) report("shaders/", inputs::compileShowcase(), options);
   for (const std::string& directory : options.directories) report(directory, inputs::readModules(directory), options);

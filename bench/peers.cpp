@@ -42,10 +42,11 @@ std::string bytesOf(const Words& words) {
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
 }
 
-std::optional<Words> runSpirvOpt(const Words& spirv) {
+std::optional<Words> runSpirvOpt(const Words& spirv, bool freezes) {
   // An optimiser uses up its passes, so each module needs a new one.
   spvtools::Optimizer optimiser(SPV_ENV_UNIVERSAL_1_6);
   optimiser.SetMessageConsumer([](spv_message_level_t, const char*, const spv_position_t&, const char*) {});
+  if (freezes) optimiser.RegisterPass(spvtools::CreateFreezeSpecConstantValuePass());
   optimiser.RegisterPerformancePasses();
   spvtools::OptimizerOptions options;
   options.set_run_validator(false);

@@ -15,8 +15,8 @@ using Words = std::vector<uint32_t>;
 Words wordsOf(std::string_view bytes);
 std::string bytesOf(const Words& words);
 
-// spirv-opt -O, with validation off. Nothing if it fails.
-std::optional<Words> runSpirvOpt(const Words& spirv);
+// spirv-opt -O, with validation off, and if asked --freeze-spec-const before it. Nothing if it fails.
+std::optional<Words> runSpirvOpt(const Words& spirv, bool freezes = false);
 
 // Vulkan GLSL 460, shader model 6.8 or MSL 3.0. Nothing if it fails.
 std::optional<std::string> runSpirvCross(const Words& spirv, Target::Language language);

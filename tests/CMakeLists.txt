@@ -5,7 +5,7 @@ find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 set(runner_sources ${test_sources})
-list(FILTER runner_sources INCLUDE REGEX "/tests/(run/(device|device_resource|execute|workload)|support/glslang).cpp$")
+list(FILTER runner_sources INCLUDE REGEX "/tests/(run/(device|device_resource|execute|workload)|support/(glslang|process|scratch|environment)).cpp$")
 list(REMOVE_ITEM test_sources ${runner_sources})
 
 # Runs a module on Vulkan. The benchmark uses it too.
@@ -22,6 +22,12 @@ foreach(target sheen_runner sheen_tests)
 endforeach()
 target_link_libraries(sheen_tests PRIVATE
   sheen_runner sheen_api nlohmann_json::nlohmann_json spirv-cross-reflect doctest::doctest Threads::Threads OpenGL::OpenGL OpenGL::EGL)
+
+add_test(NAME renderer COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/renderer.sh $<TARGET_FILE:sheen_renderer> ${PROJECT_SOURCE_DIR})
+find_program(DPKG dpkg)
+if(DPKG AND NOT SHEEN_SANITISERS)
+  add_test(NAME installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/installed.sh ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR})
+endif()
 
 # One CTest test for each folder.
 set(folders ${test_sources})

@@ -90,6 +90,7 @@ void Reflection::fillType(const Module& m, Id type, sheen_type& made) {
   if (isPointer(m, type)) {
     made.kind = SHEEN_POINTER;
     made.size = sizeof(uint64_t);
+    made.stride = arrayStride(m, type);
     unfollowedPointers_.emplace_back(&made, pointee(m, type));
   } else if (isArray(m, type)) {
     made.kind = SHEEN_ARRAY;
@@ -116,6 +117,7 @@ void Reflection::fillMembers(const Module& m, Id type, sheen_type& made) {
   made.kind = SHEEN_STRUCT;
   made.name = keep(m.nameOf(type));
   std::vector<sheen_member>& all = members_.emplace_back();
+  uint32_t lastOffset = 0;
   for (Id id : members(m, type)) {
     sheen_member member{.name = keep(m.nameOf(id)),
                         .type = typeOf(m, m.typeOf(id)),
@@ -124,7 +126,8 @@ void Reflection::fillMembers(const Module& m, Id type, sheen_type& made) {
                         .is_row_major = int(hasDecoration(m, id, Decoration::RowMajor)),
                         .location = valueOrNone(m, id, Decoration::Location)};
     member.size = sizeOf(member);
-    if (member.offset != SHEEN_NONE) made.size = std::max(made.size, member.offset + member.size);
+    if (member.offset != SHEEN_NONE && member.offset >= lastOffset)
+      made.size = (lastOffset = member.offset) + member.size;
     all.push_back(member);
   }
   expose(all, made.members, made.member_count);

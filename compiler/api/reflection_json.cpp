@@ -75,11 +75,7 @@ class Writer {
   // Dimensions are listed from the innermost.
   Json typed(const sheen_type* type) {
     Json object;
-    for (; type->kind == SHEEN_ARRAY || type->kind == SHEEN_POINTER; type = type->element) {
-      if (type->kind == SHEEN_POINTER) {
-        object["physical_pointer"] = true;
-        continue;
-      }
+    for (; type->kind == SHEEN_ARRAY; type = type->element) {
       bool isLiteral = type->length_variable == SHEEN_NONE;
       for (auto [key, value] : {std::pair<const char*, Json>{"array", isLiteral ? type->length : type->length_variable},
                                 {"array_size_is_literal", isLiteral}}) {
@@ -87,6 +83,9 @@ class Writer {
         list.insert(list.begin(), value);
       }
     }
+    // Its type is what it leads to in the end.
+    for (; type->kind == SHEEN_POINTER || type->kind == SHEEN_ARRAY; type = type->element)
+      object["physical_pointer"] = true;
     object["type"] = type->kind == SHEEN_STRUCT ? keyOf(*type) : type->name;
     if (type->kind == SHEEN_STRUCT && listed_.insert(type->id).second) unlisted_.push_back(type);
     return object;
@@ -163,6 +162,11 @@ class Writer {
       object["slots"].push_back(slotJson(slot));
     bool isCombinedBuffer = resource.descriptor_type == SHEEN_UNIFORM_TEXEL_BUFFER &&
                             std::string_view(element.name).ends_with("samplerBuffer");
+    if (resource.descriptor_type == SHEEN_UNIFORM_TEXEL_BUFFER) {  // SPIRV-Cross has one name for both kinds
+      std::string_view name = element.name;
+      object["type"] =
+          std::string(name.substr(0, name.size() - std::string_view("textureBuffer").size())) + "samplerBuffer";
+    }
     root_[isCombinedBuffer ? "textures" : category.key].push_back(std::move(object));
   }
 

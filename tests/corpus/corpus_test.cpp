@@ -1,13 +1,10 @@
-// The corpus, which its README describes.
 #include <doctest/doctest.h>
 
 #include <regex>
-#include <spirv-tools/libspirv.hpp>
-#include <sstream>
 
 #include "bench/peers.h"
+#include "tests/corpus/corpus.h"
 #include "tests/support/environment.h"
-#include "tests/support/glslang.h"
 #include "tests/support/msl_judge.h"
 #include "tests/support/parallel.h"
 #include "tests/support/sweep.h"
@@ -15,61 +12,10 @@
 namespace sheen::test {
 namespace {
 
-namespace fs = std::filesystem;
 using enum spv::ExecutionModel;
-
-struct CorpusFile {
-  fs::path path;
-  spv::ExecutionModel stage;
-  std::string environment;
-  std::string entryPoint;
-
-  bool isAssembly() const { return path.parent_path().filename() == "spvasm"; }
-  SourceLanguage language() const {
-    return path.parent_path().filename() == "hlsl" ? SourceLanguage::Hlsl : SourceLanguage::Glsl;
-  }
-};
-
-std::vector<CorpusFile> readManifest() {
-  std::istringstream manifest(readFile(corpusDirectory() / "MANIFEST.tsv"));
-  std::vector<CorpusFile> files;
-  for (std::string file, stageName, environment, entryPoint, rest;
-       manifest >> file >> stageName >> environment >> entryPoint && std::getline(manifest, rest);) {
-    std::optional<spv::ExecutionModel> stage = parseStage(stageName);
-    if (stage) files.push_back({corpusDirectory() / file, *stage, environment, entryPoint});
-  }
-  return files;
-}
-
-std::string assemble(const CorpusFile& file) {
-  spv_target_env environment{};
-  peers::Words words;
-  if (!spvParseTargetEnv(file.environment.c_str(), &environment) ||
-      !spvtools::SpirvTools(environment).Assemble(readFile(file.path), &words, SPV_TEXT_TO_BINARY_OPTION_NONE)) {
-    throw std::runtime_error("cannot assemble " + file.path.string());
-  }
-  return peers::bytesOf(words);
-}
-
-std::string compileWithGlslang(const CorpusFile& file) {
-  TargetEnvironment environment = TargetEnvironment::parse(file.environment).value();
-  if (environment.spirvMinor == 4) environment.vulkanMinor = 0;  // which is what `--target-env spirv1.4` leaves it at
-  GlslangResult result = runGlslang(readFile(file.path), {.language = file.language(),
-                                                          .stage = file.stage,
-                                                          .environment = environment,
-                                                          .entryPoint = file.entryPoint,
-                                                          .includeDirectory = file.path.parent_path(),
-                                                          .assignsBindings = true,
-                                                          .assignsLocations = file.language() == SourceLanguage::Hlsl,
-                                                          .legalises = true});
-  if (!result.complaint.empty()) throw std::runtime_error(file.path.string() + ": " + result.complaint);
-  return result.spirv;
-}
 
 // Many of these files are there to test what some language cannot express.
 bool never(Target::Language /*language*/) { return false; }
-
-std::string moduleOf(const CorpusFile& file) { return file.isAssembly() ? assemble(file) : compileWithGlslang(file); }
 
 Findings sweepModule(const CorpusFile& file) {
   SweepInput input{.name = file.path, .bytes = moduleOf(file), .stage = file.stage, .mustReach = never};

@@ -1,0 +1,53 @@
+#include "tests/corpus/corpus.h"
+
+#include <spirv-tools/libspirv.hpp>
+#include <sstream>
+
+#include "bench/peers.h"
+#include "tests/support/environment.h"
+#include "tests/support/glslang.h"
+
+namespace sheen::test {
+namespace {
+
+std::string assemble(const CorpusFile& file) {
+  spv_target_env environment{};
+  peers::Words words;
+  if (!spvParseTargetEnv(file.environment.c_str(), &environment) ||
+      !spvtools::SpirvTools(environment).Assemble(readFile(file.path), &words, SPV_TEXT_TO_BINARY_OPTION_NONE)) {
+    throw std::runtime_error("cannot assemble " + file.path.string());
+  }
+  return peers::bytesOf(words);
+}
+
+std::string compileWithGlslang(const CorpusFile& file) {
+  TargetEnvironment environment = TargetEnvironment::parse(file.environment).value();
+  if (environment.spirvMinor == 4) environment.vulkanMinor = 0;  // which is what `--target-env spirv1.4` leaves it at
+  GlslangResult result = runGlslang(readFile(file.path), {.language = file.language(),
+                                                          .stage = file.stage,
+                                                          .environment = environment,
+                                                          .entryPoint = file.entryPoint,
+                                                          .includeDirectory = file.path.parent_path(),
+                                                          .assignsBindings = true,
+                                                          .assignsLocations = file.language() == SourceLanguage::Hlsl,
+                                                          .legalises = true});
+  if (!result.complaint.empty()) throw std::runtime_error(file.path.string() + ": " + result.complaint);
+  return result.spirv;
+}
+
+}  // namespace
+
+std::vector<CorpusFile> readManifest() {
+  std::istringstream manifest(readFile(corpusDirectory() / "MANIFEST.tsv"));
+  std::vector<CorpusFile> files;
+  for (std::string file, stageName, environment, entryPoint, rest;
+       manifest >> file >> stageName >> environment >> entryPoint && std::getline(manifest, rest);) {
+    std::optional<spv::ExecutionModel> stage = parseStage(stageName);
+    if (stage) files.push_back({corpusDirectory() / file, *stage, environment, entryPoint});
+  }
+  return files;
+}
+
+std::string moduleOf(const CorpusFile& file) { return file.isAssembly() ? assemble(file) : compileWithGlslang(file); }
+
+}  // namespace sheen::test
