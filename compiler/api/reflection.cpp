@@ -152,7 +152,7 @@ void Reflection::addVarying(const Module& m, Id variable, bool isUsed) {
                   valueOrNone(m, variable, Decoration::Location), valueOrNone(m, variable, Decoration::Component),
                   valueOrNone(m, variable, Decoration::Index),
                   semantic ? keep(unpack(m[semantic].literals().subspan(1))) : "", int(isUsed),
-                  int(hasDecoration(m, type, Decoration::Block))});
+                  int(hasDecoration(m, type, Decoration::Block)), valueOrNone(m, variable, Decoration::Offset)});
 }
 
 void Reflection::addResource(const Module& m, Id variable, bool isUsed) {

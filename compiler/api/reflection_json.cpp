@@ -125,6 +125,7 @@ class Writer {
     setIfPresent(object, "location", varying.location);
     setIfPresent(object, "component", varying.component);
     setIfPresent(object, "index", varying.index);
+    setIfPresent(object, "offset", varying.feedback_offset);
     if (*varying.semantic != 0) object["semantic"] = varying.semantic;
     root_[key].push_back(std::move(object));
   }

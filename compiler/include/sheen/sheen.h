@@ -136,6 +136,7 @@ typedef struct sheen_varying {
   const char* semantic;
   int is_used;
   int is_block;
+  uint32_t feedback_offset; /* in a transform feedback buffer */
 } sheen_varying;
 
 /* A specialisation constant. */
