@@ -36,6 +36,7 @@ class Measurer {
   Extent measureStruct(Id type, bool isBlock) {
     Extent extent{0, leastAlignment()};
     std::vector<std::pair<uint64_t, uint64_t>> placed;
+    placed.reserve(isBlock ? members(m, type).size() : 0);
     for (Id member : members(m, type)) {
       Extent part = measure(memberLayout(m, member));
       uint64_t offset = memberOffset(m, member);

@@ -207,7 +207,7 @@ void GlslPrinter::blockMembers(Id type, BlockLayout layout, Id variable) {
 void GlslPrinter::bufferBlock(Id id) {
   StorageClass storage = storageAt(m, id);
   Id type = innermostElement(m, storedType(m, id));
-  BlockLayout layout = chooseLayout(m, type, storage, prelude_).value_or(BlockLayout());  // it was made to fit
+  BlockLayout layout = layouts_.get(id);
   bool isRecord = storage == StorageClass::ShaderRecordBufferKHR;
   paragraph();
   Qualifiers qualifiers(m, out);

@@ -20,12 +20,13 @@ namespace {
 using namespace glsl;
 
 void lowerForOpenGl(Module& m, Prelude& prelude, HostValues& host) {
-  inferImageAccess(m);                     // most formats cannot be both read and written
-  dropUnusedMisfits(m, prelude);           // what is not used must not raise the version
-  supplyDrawParameters(m, prelude, host);  // gl_InstanceID leaves out the base
-  deferDemotion(m);                        // `discard` ends the invocation
-  makeVaryingsLink(m, prelude);            // stages are matched by names too
-  reverseTessellationOrder(m);             // the domain is upside down
+  inferImageAccess(m);                              // most formats cannot be both read and written
+  dropUnusedMisfits(m, prelude);                    // what is not used must not raise the version
+  supplyDrawParameters(m, prelude, host);           // gl_InstanceID leaves out the base
+  if (prelude.dialect.isEs()) dropIgnoredDepth(m);  // ES refuses the store
+  deferDemotion(m);                                 // `discard` ends the invocation
+  makeVaryingsLink(m, prelude);                     // stages are matched by names too
+  reverseTessellationOrder(m);                      // the domain is upside down
 }
 
 }  // namespace
@@ -49,7 +50,7 @@ std::string emitGlsl(Module& m, Dialect dialect, EmitContext& context) {
   markNonUniformIndices(m);         // nonuniformEXT goes on the index
   IdMap<Pair> pairs = isOpenGl ? combineSamplers(m) : IdMap<Pair>();
   if (isOpenGl) lowerForOpenGl(m, prelude, context.hostValues);
-  lowerUndeclarableBlocks(m, prelude, isOpenGl && options.hasPlainUniforms);
+  IdMap<BlockLayout> layouts = lowerUndeclarableBlocks(m, prelude, isOpenGl && options.hasPlainUniforms);
   if (dialect.isEs()) keepHighPrecision(m);
   adoptBuiltIns(m, prelude);  // GLSL fixes their names, signedness and blocks
   lowerPhysicalPointers(m);   // a reference cannot point into a block
@@ -67,7 +68,7 @@ std::string emitGlsl(Module& m, Dialect dialect, EmitContext& context) {
   pinSpecialisedLookUps(m);
 
   Structure structure = restructure(m);
-  GlslPrinter printer(m, structure, prelude, options);
+  GlslPrinter printer(m, structure, prelude, layouts, options);
   std::string text = printer.print();
   context.slots.report(m, [&](Id resource) { return printer.nameForHost(resource); });
   context.describe(dialect.version / 10, "main");

@@ -6,6 +6,7 @@
 #include "emit/glsl/limits.h"
 #include "emit/glsl/stages.h"
 #include "emit/glsl/syntax.h"
+#include "emit/lower/stage_structs.h"
 #include "ir/constants.h"
 #include "ir/control.h"
 #include "ir/decorations.h"
@@ -45,10 +46,12 @@ uint64_t leafCount(const Module& m, Id type) {
 
 }  // namespace
 
-GlslPrinter::GlslPrinter(const Module& module, const Structure& structure, Prelude& prelude, const GlOptions& options)
+GlslPrinter::GlslPrinter(const Module& module, const Structure& structure, Prelude& prelude,
+                         const IdMap<BlockLayout>& layouts, const GlOptions& options)
     : Printer(module, structure, syntax()),
       prelude_(prelude),
       dialect_(prelude.dialect),
+      layouts_(layouts),
       options_(options),
       entryPoint_(module.entryPoints[0]),
       stage_(stageOf(module, entryPoint_)),
@@ -142,9 +145,14 @@ void GlslPrinter::precision(Id type, Id owner) {
   type = innermostElement(m, type);
   bool isOpaque = m[type].op == Op::TypeSampledImage || m[type].op == Op::TypeImage;
   bool isUniform = m[owner].op == Op::Variable && storageAt(m, owner) == spv::StorageClass::UniformConstant;
-  if (m[owner].has(Flag::RelaxedPrecision) && (isOpaque || isFloat(m, type) || isInteger(m, type))) {
+  // Mesa crashes on interpolating a mediump input.
+  bool mayBeInterpolated = isStageVariable(m, owner) && storageAt(m, owner) == spv::StorageClass::Input &&
+                           isFloat(m, type) &&
+                           m.mayHaveAny({Op::InterpolateAtCentroid, Op::InterpolateAtSample, Op::InterpolateAtOffset});
+  if (m[owner].has(Flag::RelaxedPrecision) && !mayBeInterpolated &&
+      (isOpaque || isFloat(m, type) || isInteger(m, type))) {
     out << "mediump ";
-  } else if (isOpaque || (isUniform && isFloat(m, type) && defaultsToMediump())) {
+  } else if (isOpaque || ((isUniform || mayBeInterpolated) && isFloat(m, type) && defaultsToMediump())) {
     out << "highp ";
   }
 }
@@ -166,7 +174,7 @@ void GlslPrinter::markData(Id type) {
 
 void GlslPrinter::findDataTypes() {
   for (Id id : declarations.list()) {
-    hasInvariant_ |= hasDecoration(m, id, spv::Decoration::Invariant);
+    hasInvariant_ |= m[id].decorations && hasDecoration(m, id, spv::Decoration::Invariant);
     if (m[id].op == Op::Variable && isBlock(id)) {
       ++types_[innermostElement(m, storedType(m, id))].blocks;
     } else if (m[id].type) {

@@ -13,7 +13,8 @@ namespace sheen::glsl {
 
 class GlslPrinter final : public Printer {
  public:
-  GlslPrinter(const Module& module, const Structure& structure, Prelude& prelude, const GlOptions& options);
+  GlslPrinter(const Module& module, const Structure& structure, Prelude& prelude, const IdMap<BlockLayout>& layouts,
+              const GlOptions& options);
   std::string print();
   // After printing. OpenGL knows a block by its own name, and not by its instance's.
   std::string nameForHost(Id resource);
@@ -80,6 +81,7 @@ class GlslPrinter final : public Printer {
 
   Prelude& prelude_;
   Dialect dialect_;
+  const IdMap<BlockLayout>& layouts_;
   const GlOptions& options_;
   Id entryPoint_;
   spv::ExecutionModel stage_;

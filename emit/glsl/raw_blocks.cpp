@@ -1,6 +1,5 @@
 #include "emit/glsl/raw_blocks.h"
 
-#include "emit/glsl/block_layout.h"
 #include "emit/lower/arithmetic.h"
 #include "emit/lower/composites.h"
 #include "emit/lower/pointers.h"
@@ -24,7 +23,7 @@ class RawBlocks {
   explicit RawBlocks(Module& module) : m(module) {}
 
   // A uniform block is rows of four words, since std140 would pad single ones.
-  void add(Id block) {
+  Id add(Id block) {
     Id type = innermostElement(m, storedType(m, block));
     bool isStorage = storageAt(m, block) == StorageClass::StorageBuffer;
     Id array = isStorage ? m.intern(Op::TypeRuntimeArray, {}, {uintType(m)}, {kWordBytes})
@@ -42,6 +41,7 @@ class RawBlocks {
       if (std::ranges::any_of(members(m, type), [&](Id part) { return hasDecoration(m, part, kind); }))
         decorate(m, raw, kind);
     }
+    return raw;
   }
 
   void rewriteAccesses() {
@@ -170,18 +170,21 @@ class RawBlocks {
 
 }  // namespace
 
-void lowerUndeclarableBlocks(Module& m, const Prelude& prelude, bool uniformsArePlain) {
-  std::vector<Id> blocks;
+IdMap<BlockLayout> lowerUndeclarableBlocks(Module& m, const Prelude& prelude, bool uniformsArePlain) {
+  IdMap<BlockLayout> layouts;
+  std::vector<Id> misfits;
   for (Id global : m.globals) {
     if (!isBufferBlock(m, global) || (uniformsArePlain && storageAt(m, global) != StorageClass::StorageBuffer))
       continue;
-    if (!chooseLayout(m, innermostElement(m, storedType(m, global)), storageAt(m, global), prelude))
-      blocks.push_back(global);
+    auto layout = chooseLayout(m, innermostElement(m, storedType(m, global)), storageAt(m, global), prelude);
+    layout ? void(layouts[global] = *layout) : misfits.push_back(global);
   }
-  if (blocks.empty()) return;
+  if (misfits.empty()) return layouts;
   RawBlocks raw(m);
-  for (Id block : blocks) raw.add(block);
+  for (Id block : misfits)
+    layouts[raw.add(block)] = {storageAt(m, block) == StorageClass::StorageBuffer ? Packing::Std430 : Packing::Std140};
   raw.rewriteAccesses();
+  return layouts;
 }
 
 }  // namespace sheen::glsl

@@ -47,6 +47,7 @@ constexpr std::string_view kFunctions =
     "unpackUint4x16 unpackUnorm2x16 unpackUnorm4x8";
 
 bool isNumericTypeName(std::string_view name) {
+  if (name.back() < '1' || name.back() > '4') return false;
   static const WordSet kPrefixes("b d f h i u f16 f32 f64 i8 i16 i32 i64 u8 u16 u32 u64");
   for (std::string_view stem : {"vec", "mat"}) {
     size_t at = name.substr(0, 6).find(stem);
@@ -57,6 +58,7 @@ bool isNumericTypeName(std::string_view name) {
 }
 
 bool isOpaqueTypeName(std::string_view name) {
+  if (!contains(std::string_view("fistu"), name[0])) return false;
   static const WordSet kPrefixes("i u f16 i64 u64");
   static const WordSet kShapes(
       "1D 1DArray 2D 2DArray 2DMS 2DMSArray 2DRect 3D 3DRect Buffer Cube CubeArray Input InputMS ExternalOES");
@@ -76,11 +78,13 @@ bool isReserved(std::string_view name) {
   if (name.size() < 7) return false;
   // Extensions' keywords and functions.
   for (std::string_view vendor : {"EXT", "ARB", "AMD", "KHR", "NV"}) {
-    if (name.ends_with(vendor) && (name[0] >= 'a' || name.find("Mesh") != std::string_view::npos)) return true;
+    if (name.back() == vendor.back() && name.ends_with(vendor) &&
+        (name[0] >= 'a' || name.find("Mesh") != std::string_view::npos))
+      return true;
   }
   for (std::string_view family :
        {"subgroup", "imageAtomic", "memoryBarrier", "subpassLoad", "spirv_", "webgl_", "SHEEN_", "atomicCounter"}) {
-    if (name.starts_with(family)) return true;
+    if (name[0] == family[0] && name.starts_with(family)) return true;
   }
   return isOpaqueTypeName(name);
 }

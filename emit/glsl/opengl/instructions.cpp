@@ -4,7 +4,9 @@
 #include "emit/lower/globals.h"
 #include "emit/lower/stage_io.h"
 #include "ir/analysis/memory.h"
+#include "ir/decorations.h"
 #include "ir/edit/rewrite.h"
+#include "ir/entry_point.h"
 
 namespace sheen::glsl {
 namespace {
@@ -29,6 +31,13 @@ Id interpolateWholeVector(Builder& b, Id id) {
 }
 
 }  // namespace
+
+void dropIgnoredDepth(Module& m) {
+  if (!hasMode(m, m.entryPoints[0], spv::ExecutionMode::EarlyFragmentTests)) return;
+  for (Id global : m.globals) {
+    if (builtInOf(m, global) == spv::BuiltIn::FragDepth) makePrivate(m, global);
+  }
+}
 
 void deferDemotion(Module& m) {
   if (!m.mayHaveAny({Op::DemoteToHelperInvocation, Op::IsHelperInvocationEXT})) return;

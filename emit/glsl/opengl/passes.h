@@ -30,6 +30,9 @@ void supplyDrawParameters(Module& m, const Prelude& prelude, HostValues& host);
 // memory keeps the instruction.
 void deferDemotion(Module& m);
 
+// After early fragment tests, what a shader writes as its depth has no effect.
+void dropIgnoredDepth(Module& m);
+
 // Gives varyings a form that the neighbouring stage gets too, whatever it calls and groups them.
 void makeVaryingsLink(Module& m, Prelude& prelude);
 
