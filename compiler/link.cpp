@@ -38,6 +38,23 @@ std::string_view descriptorKind(const Module& m, Id resource) {
   return isStorage ? "a storage image or subpass input" : "a texture or sampler";
 }
 
+// SPIR-V lets either stage say how to tessellate. GLSL wants the patch's size in one, and the rest in the other.
+void sortTessellationModes(Module& control, Module& evaluation) {
+  using enum spv::ExecutionMode;
+  auto move = [](Module& from, Module& to, spv::ExecutionMode kind) {
+    Id mode = findMode(from, from.entryPoints[0], kind);
+    if (!mode) return;
+    if (!hasMode(to, to.entryPoints[0], kind))
+      to.append(to.entryPoints[0], to.create(from[mode].op, {}, {}, from[mode].literals()));
+    from.unlink(mode);
+  };
+  move(evaluation, control, OutputVertices);
+  for (spv::ExecutionMode kind : {Triangles, Quads, Isolines, SpacingEqual, SpacingFractionalEven, SpacingFractionalOdd,
+                                  VertexOrderCw, VertexOrderCcw, PointMode}) {
+    move(control, evaluation, kind);
+  }
+}
+
 class Linker {
  public:
   Linker(std::span<LinkedStage> stages, Target target) : stages_(stages), target_(target) {}
@@ -106,6 +123,9 @@ class Linker {
       culprit_ = pipeline_[i];
       linkVaryings(earlier.shader.module, earlier.shader.name, pipeline_[i]->shader.module, target_,
                    earlier.options.stripsUnused && culprit_->options.stripsUnused);
+      if (stageOf(culprit_) == TessellationEvaluation &&
+          (target_.isOpenGl() || target_.language == Target::Language::Glsl))
+        sortTessellationModes(earlier.shader.module, pipeline_[i]->shader.module);
       if (stageOf(culprit_) == Fragment) continue;
       // Only the last stage before the rasteriser converts its vertices.
       earlier.options.flipsY = false;

@@ -100,7 +100,8 @@ void GlslPrinter::executionMode(Id mode) {
   if (known->feature) prelude_.require(*known->feature);
   if (known->qualifier.empty()) return;
   if (isControl && contains(kNeverImplied, known->mode)) {
-    fail("only the evaluation shader can say '{}' in GLSL, but here the control shader does", known->qualifier);
+    fail("only the evaluation shader can say '{}' in GLSL, but here the control shader does; give both with --link",
+         known->qualifier);
   }
   if (isControl && !isCount) return;
   out << "layout(" << (isControl ? "vertices" : known->qualifier);
@@ -111,10 +112,10 @@ void GlslPrinter::executionMode(Id mode) {
 void GlslPrinter::executionModes() {
   auto has = [&](ExecutionMode mode) { return hasMode(m, entryPoint_, mode); };
   if (stage_ == spv::ExecutionModel::TessellationControl && !has(ExecutionMode::OutputVertices))
-    refuse({}, "a tessellation control shader that leaves the patch size to the evaluation shader");
+    fail("in GLSL the control shader must give the patch's size; give both tessellation stages with --link");
   if (stage_ == spv::ExecutionModel::TessellationEvaluation && !has(ExecutionMode::Triangles) &&
       !has(ExecutionMode::Quads) && !has(ExecutionMode::Isolines)) {
-    refuse({}, "a tessellation evaluation shader that leaves the domain to the control shader");
+    fail("in GLSL the evaluation shader must give the domain; give both tessellation stages with --link");
   }
   workgroupLayout();
   for (Id mode : m.children(entryPoint_)) executionMode(mode);

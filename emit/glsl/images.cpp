@@ -111,15 +111,16 @@ class ImageLowering::Call {
 
 bool ImageLowering::changesShadow(Id function) {
   auto [known, isNew] = changesShadow_.try_emplace(function.index, false);
-  if (!isNew) return known->second;
+  bool& changes = known->second;
+  if (!isNew) return changes;
   forEachInstruction(m, function, [&](Id id) {
     if (!isImageAccess(m[id].op)) return;
     ImageAccess access = imageAccess(m, m[id]);
     Id handle = withoutImageOp(m, access.handle);
     bool isCombined = m[m.typeOf(handle)].op == Op::TypeSampledImage && m[handle].op != Op::SampledImage;
-    known->second |= isCombined && access.image.depth != bool(access.reference);
+    changes |= isCombined && access.image.depth != bool(access.reference);
   });
-  return known->second;
+  return changes;
 }
 
 // A storage image's format is no part of a parameter's type, and a sampler can be constructed only where it is used.

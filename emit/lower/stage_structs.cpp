@@ -53,11 +53,13 @@ class StructSplitter {
     if (hasDecoration(m, whole, Decoration::Offset) && hasDecoration(m, whole, Decoration::XfbBuffer))
       failAt(m, whole, "transform feedback of the struct '{}' cannot be written in this target", m.nameOf(whole));
     bool isArrayed = isArrayedOverVertices(m, whole);
+    bool isLocated =
+        hasDecoration(m, whole, Decoration::Location) || hasDecoration(m, membersOf(whole)[0], Decoration::Location);
     uint32_t location = decorationValue(m, whole, Decoration::Location).value_or(0);
     for (uint32_t i = 0; i < membersOf(whole).size(); ++i) {
       Id variable = part(whole, i);
       location = decorationValue(m, membersOf(whole)[i], Decoration::Location).value_or(location);
-      decorate(m, variable, Decoration::Location, location);
+      if (isLocated) decorate(m, variable, Decoration::Location, location);
       location += locationCount(m, isArrayed ? partType(m, storedType(m, variable)) : storedType(m, variable));
     }
   }

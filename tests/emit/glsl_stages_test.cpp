@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "compiler/link.h"
 #include "tests/compiler/compile.h"
 #include "tests/ir/ir_text.h"
 #include "tests/support/judges.h"
@@ -27,6 +28,26 @@ TEST_CASE("GLSL: a control point is stored by gl_InvocationID, even through a va
   CHECK(mentions(glsl, "layout(vertices = 4) out;"));
   CHECK(mentions(glsl, "out gl_PerVertex {\n    vec4 gl_Position;\n    float gl_ClipDistance[2];\n} gl_out[];"));
   CHECK(mentions(glsl, "gl_out[gl_InvocationID].gl_Position = gl_in["));
+}
+
+TEST_CASE("GLSL: a hull shader's spacing is refused alone, and goes to the evaluation shader when they are linked") {
+  std::string hull = R"(struct Point { float4 position : SV_Position; };
+    struct Factors { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
+    Factors perPatch() { Factors f; f.edges[0] = f.edges[1] = f.edges[2] = f.inside = 3; return f; }
+    [domain("tri")] [partitioning("fractional_odd")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)]
+    [patchconstantfunc("perPatch")]
+    Point main(InputPatch<Point, 3> points, uint i : SV_OutputControlPointID) { return points[i]; })";
+  std::string domain =
+      R"([domain("tri")] float4 main(float3 at : SV_DomainLocation) : SV_Position { return at.xyzz; })";
+  CHECK(mentions(compile("a.tesc.hlsl", hull, "glsl"), "give both with --link"));
+
+  Target target{Target::Language::Glsl};
+  std::array stages{LinkedStage{load("a.tesc.hlsl", hull).value.value()},
+                    LinkedStage{load("a.tese.hlsl", domain).value.value()}};
+  REQUIRE(link(stages, target).empty());
+  std::string evaluation = emit(stages[1].shader, target, stages[1].options).value.value();
+  CHECK(mentions(evaluation, "layout(fractional_odd_spacing) in;\nlayout(cw) in;"));
+  CHECK(judgeGlsl(evaluation, spv::ExecutionModel::TessellationEvaluation) == "");
 }
 
 TEST_CASE("GLSL: a geometry shader keeps its streams and its transform feedback") {

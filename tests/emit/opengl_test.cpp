@@ -27,6 +27,7 @@ std::string fragment(const std::string& declarations, const std::string& value) 
 
 std::string linkAll(const std::vector<std::pair<std::string, std::string>>& sources, const char* target) {
   std::vector<GlStage> stages;
+  stages.reserve(sources.size());
   for (const auto& [name, source] : sources)
     stages.push_back({stageFromFileName(name).value(), compile(name, source, target)});
   return GlProgram(stages).complaint;
@@ -211,6 +212,12 @@ TEST_CASE("OpenGL source: its names reach OpenGL as they are") {
                "/* A licence */\n#version 330\nuniform float gain = 2.0; out float c; void main() { c = gain; }",
                "glsl-330"),
       "uniform float gain = 2.0;\n\nvoid main() {\n    c = gain;"));
+}
+
+TEST_CASE("OpenGL source: a block of varyings links in WebGL, which has none") {
+  CHECK(linkAll({{"a.vert", "#version 330\nout Data { vec2 uv; } o; void main() { o.uv = vec2(1); }"},
+                 {"a.frag", "#version 330\nin Data { vec2 uv; }; out vec2 c; void main() { c = uv; }"}},
+                "essl-300") == "");
 }
 
 TEST_CASE("OpenGL source: other APIs get a block, bindings and locations") {

@@ -31,6 +31,17 @@ bool isArrayInControlPoint(const Module& m, Id varying) {
          isArray(m, partType(m, storedType(m, varying)));
 }
 
+// OpenGL source may have blocks where the version has none. Both stages then name each member after its block.
+void dissolveNamedBlocks(Module& m) {
+  splitStageStructs(m, [&](Id variable) {
+    Id block = innermostElement(m, storedType(m, variable));
+    if (!isMatchedByName(m, variable) || !hasDecoration(m, block, Decoration::Block)) return false;
+    for (Id member : members(m, block))
+      m[member].name = m.strings.intern(fmt::format("{}_{}", m.nameOf(block), m.nameOf(member)));
+    return true;
+  });
+}
+
 void adapt(Module& m, Id varying, Prelude& prelude) {
   Id type = storedType(m, varying);
   if (isArrayedOverVertices(m, varying)) type = partType(m, type);
@@ -58,6 +69,7 @@ void makeVaryingsLink(Module& m, Prelude& prelude) {
     return isStageVariable(m, global) && !builtInOf(m, global) && !facesHost(m, global) && !isMatchedByName(m, global);
   };
   splitStageStructs(m, isLocated);
+  if (!prelude.has(feature::kVaryingBlocks)) dissolveNamedBlocks(m);
   for (Id global : Ids(m.globals).copy()) {
     if (isLocated(global)) adapt(m, global, prelude);
   }
