@@ -7,6 +7,7 @@
 #include "emit/lower/controls.h"
 #include "emit/lower/opengl_source.h"
 #include "emit/lower/strip.h"
+#include "emit/lower/unused.h"
 #include "emit/msl/emit_msl.h"
 #include "emit/spirv/emit_spirv.h"
 #include "ir/debug.h"
@@ -74,9 +75,15 @@ ZeroBased zeroBasedIn(Target target) {
           .instances = target.language == Language::Hlsl || target.isOpenGl()};
 }
 
-std::string emitModule(Module& m, Target target, const EmitOptions& options, EmitReport* report, bool optimise) {
+std::string emitWithout(Ids leftOut, Module& m, Target target, const EmitOptions& options, EmitReport* report,
+                        bool optimise) {
   if (report != nullptr) *report = {};
   EmitContext context(m, options, report);
+  if (!leftOut.empty()) {
+    IdMap<bool> isLeftOut;
+    for (Id global : leftOut) isLeftOut[global] = true;
+    removeGlobals(m, [&](Id global) { return isLeftOut.get(global); });
+  }
   if (options.strips) strip(m);
   if (target.isText()) dropDebugInfo(m);
   applyControls(m, options, zeroBasedIn(target));
@@ -97,6 +104,20 @@ std::string emitModule(Module& m, Target target, const EmitOptions& options, Emi
     fail("the {} stage can be written only as SPIR-V or GLSL", spv::nameOf(stage));
   }
   return emitHlsl(m, target.version, context);
+}
+
+// What is unused stays, unless it is why the shader is refused. OpenGL's emitter sees to that by itself.
+std::string emitModule(Module& m, Target target, const EmitOptions& options, EmitReport* report, bool optimise) {
+  bool mayRefuse = target.language == Language::Hlsl || target.language == Language::Msl;
+  std::vector<Id> oddities = mayRefuse && m.entryPoints.size() == 1 ? findUnusedOddities(m) : std::vector<Id>();
+  if (!oddities.empty()) {
+    try {
+      Module whole(m);
+      return emitWithout({}, whole, target, options, report, optimise);
+    } catch (const CompileError&) {  // NOLINT(bugprone-empty-catch): if it fails again, that error is the one to give
+    }
+  }
+  return emitWithout(oddities, m, target, options, report, optimise);
 }
 
 // Runs `work(result)`, and turns what it throws into a diagnostic.

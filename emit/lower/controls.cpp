@@ -1,7 +1,7 @@
 #include "emit/lower/controls.h"
 
 #include "emit/lower/composites.h"
-#include "emit/slots.h"
+#include "emit/lower/unused.h"
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/memory.h"
 #include "ir/decorations.h"
@@ -258,24 +258,6 @@ void subtractBase(Module& m, BuiltIn index, BuiltIn base, std::string_view name)
 void applyBaseRule(Module& m, BaseRule rule, bool isZeroBased, BuiltIn index, BuiltIn base, std::string_view name) {
   if (rule == BaseRule::Zero) replaceBuiltIn(m, base, 0);
   if (rule == BaseRule::Exclude && !isZeroBased) subtractBase(m, index, base, name);
-}
-
-// Declaring a built-in, a Sample input or a captured output has an effect of its own.
-bool isPlainVarying(const Module& m, Id global) {
-  if (m[global].op != Op::Variable || m[global].operandCount() > 0) return false;
-  if (storageAt(m, global) != StorageClass::Input && storageAt(m, global) != StorageClass::Output) return false;
-  auto matters = [&](Id id) {
-    return builtInOf(m, id) || hasDecoration(m, id, spv::Decoration::Sample) ||
-           hasDecoration(m, id, spv::Decoration::XfbBuffer) || hasDecoration(m, id, spv::Decoration::PassthroughNV);
-  };
-  Id block = innermostElement(m, storedType(m, global));
-  return !matters(global) && (!isStruct(m, block) || std::ranges::none_of(members(m, block), matters));
-}
-
-void stripUnused(Module& m) {
-  IdMap<bool> isUsed = findUsedGlobals(m);
-  removeGlobals(m,
-                [&](Id global) { return !isUsed.get(global) && (isResource(m, global) || isPlainVarying(m, global)); });
 }
 
 }  // namespace

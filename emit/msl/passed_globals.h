@@ -9,9 +9,8 @@ namespace sheen::msl {
 // their own names.
 class PassedGlobals {
  public:
-  // Adds them to every call, and takes off the module's list the variables that nothing declares. An unused resource
-  // stays, there and in `slots`, unless Metal lacks its type or would need a later version for it.
-  PassedGlobals(Module& m, const Stage& stage, std::vector<PlacedResource>& slots);
+  // Adds them to every call, and takes off the module's list the variables that nothing declares.
+  PassedGlobals(Module& m, const Stage& stage, List<PlacedResource> slots);
 
   Ids of(Id function) const { return Ids(all_).subspan(ranges_.get(function).first, ranges_.get(function).second); }
 

@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
 #include <regex>
 
@@ -13,6 +14,12 @@ namespace sheen::test {
 namespace {
 
 using enum spv::ExecutionModel;
+
+// How many files each target takes at -O0 and at -O. These may only rise.
+constexpr std::tuple<std::string_view, size_t, size_t> kLeastAccepted[] = {
+    {"spirv", 1192, 1192},  {"glsl-vk", 1174, 1174}, {"glsl-330", 503, 516}, {"glsl-460", 973, 977},
+    {"essl-300", 508, 521}, {"essl-310", 922, 930},  {"hlsl", 928, 932},     {"msl", 979, 983},
+};
 
 // Many of these files are there to test what some language cannot express.
 bool never(Target::Language /*language*/) { return false; }
@@ -53,7 +60,14 @@ TEST_CASE("corpus: SPIR-V goes to valid SPIR-V, and to text that is accepted or 
           doctest::skip(!hasCorpus())) {
   std::vector<CorpusFile> files = readManifest();
   REQUIRE(!files.empty());
-  report("the corpus, from SPIR-V", mapInParallel(files, sweepModule));
+  Tally tally = report("the corpus, from SPIR-V", mapInParallel(files, sweepModule));
+  for (auto [target, unoptimised, optimised] : kLeastAccepted) {
+    for (auto [level, least] : {std::pair("-O0", unoptimised), {"-O", optimised}}) {
+      std::string label = fmt::format("{} {}: ", target, level);
+      CAPTURE(label);
+      CHECK(tally[label + "accepted"] + tally[label + "not judged, for want of dxc"] >= least);
+    }
+  }
 }
 
 // docs/msl.md says why the rest are rejected.

@@ -126,6 +126,22 @@ TEST_CASE("controls: unused resources and varyings stay unless they are stripped
   CHECK(mentions(vertexEverywhere({.stripsUnused = true}, source), "corner"));
 }
 
+TEST_CASE("controls: what is unused never makes a shader fail to fit") {
+  for (const char* unused : {"layout(binding = 0) uniform Large { vec4 rows[5000]; };",
+                             "layout(binding = 0) uniform Wide { double wide; } blocks[2][2];",
+                             "layout(binding = 0) uniform sampler2DRect rectangle;",
+                             "layout(location = 0) out dvec2 wide;", "layout(location = 0) out vec4 many[40];"}) {
+    CAPTURE(unused);
+    std::string source =
+        unused + std::string("layout(binding = 1) uniform sampler2D kept; void main() { gl_Position = vec4(1); }");
+    for (const char* target : {"hlsl-6.0", "msl-2.0"}) {
+      std::string output = with({}, "a.vert", source, target);
+      CHECK(judge(Target::parse(target).value().language, output, Vertex) == "");
+      CHECK(mentions(output, "kept_sampler"));
+    }
+  }
+}
+
 TEST_CASE("controls: the entry point takes a name that is free in the language") {
   EmitOptions controls{.entryPointName = "corner"};
   CHECK(mentions(vertexEverywhere(controls, kTwoExits), "void main()"));
