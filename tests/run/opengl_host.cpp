@@ -49,6 +49,7 @@ class Execution {
       (workload_.resources[i].image ? glDeleteTextures : glDeleteBuffers)(1, &objects_[i]);
     glDeleteFramebuffers(1, &framebuffer_);
     glDeleteVertexArrays(1, &vertices_);
+    glDeleteBuffers(1, &indices_);
   }
 
   Outputs run(const std::vector<GlShader>& shaders, bool isFlipped) {
@@ -177,8 +178,17 @@ class Execution {
     glDepthFunc(workload_.scene ? GL_LESS : GL_ALWAYS);
     (workload_.scene ? glEnable : glDisable)(GL_CULL_FACE);
     glFrontFace(isFlipped ? GL_CCW : GL_CW);
-    if (!workload_.scene) return glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    if (!workload_.scene) return drawQuad();
     glDrawArraysInstanced(GL_TRIANGLES, 0, GLsizei(workload_.scene->vertices), GLsizei(workload_.scene->instances));
+  }
+
+  // Vulkan takes flat values from a triangle's first vertex, and OpenGL from its last.
+  void drawQuad() {
+    constexpr std::array<GLubyte, 6> kCorners{1, 2, 0, 3, 2, 1};
+    glGenBuffers(1, &indices_);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, kCorners.size(), kCorners.data(), GL_STATIC_DRAW);
+    glDrawElements(GL_TRIANGLES, kCorners.size(), GL_UNSIGNED_BYTE, nullptr);
   }
 
   static Words download(const Resource& resource, GLuint object, bool isFlipped) {
@@ -206,6 +216,7 @@ class Execution {
   bool isEs_;
   GLuint framebuffer_ = 0;
   GLuint vertices_ = 0;
+  GLuint indices_ = 0;
 };
 
 }  // namespace

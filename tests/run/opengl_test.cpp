@@ -136,6 +136,14 @@ TEST_CASE("run: OpenGL pairs each texture with its samplers, and ES widens 1D te
             {.openGl = RunOptions::OpenGl::Required});
 }
 
+TEST_CASE("run: an integer varying is flat on both sides in OpenGL") {
+  checkRuns("flat.frag", R"(#version 450
+    layout(location = 1) flat in ivec4 cell;
+    layout(location = 0) out ivec4 result;
+    void main() { result = cell; })",
+            {.workload = {.integers = {1, 1000}}, .openGl = RunOptions::OpenGl::Required});
+}
+
 TEST_CASE("run: a demoted invocation still feeds derivatives in OpenGL") {
   checkRuns("demote.frag", R"(#version 450
     #extension GL_EXT_demote_to_helper_invocation : require

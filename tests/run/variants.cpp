@@ -46,12 +46,15 @@ Verdict runMsl(const std::string& msl, const Reference& reference) {
   return {complaint.empty() ? Verdict::Kind::OnlyChecked : Verdict::Kind::Rejected, complaint, msl};
 }
 
-// The runner's vertex shader feeds these with vectors, and OpenGL wants the types to be the same.
-bool hasCompositeInput(const Module& m) {
+// The runner's vertex shader writes only plain vectors, and OpenGL wants both sides declared alike.
+bool hasUnmatchedInput(const Module& m) {
   return std::ranges::any_of(m.globals, [&](Id global) {
     if (!isStageVariable(m, global) || storageAt(m, global) != spv::StorageClass::Input || builtInOf(m, global))
       return false;
-    return isArray(m, storedType(m, global)) || isMatrix(m, storedType(m, global));
+    Id type = storedType(m, global);
+    bool isQualified =
+        hasDecoration(m, global, spv::Decoration::Flat) || hasDecoration(m, global, spv::Decoration::NoPerspective);
+    return isArray(m, type) || isMatrix(m, type) || (isFloat(m, type) && isQualified);
   });
 }
 
@@ -76,7 +79,7 @@ Verdict runInOpenGl(const Variant& variant, const Reference& reference) {
   const std::string& text = shaders[0].code.source;
   try {
     if (!workload.options.specialisation.empty()) throw CannotRun("specialisation");
-    if (hasCompositeInput(stages[0].module)) throw CannotRun("a matrix or array input");
+    if (hasUnmatchedInput(stages[0].module)) throw CannotRun("this input");
     Outputs outputs = executeInOpenGl(shaders, workload);
     for (size_t i = 0; i < outputs.size(); ++i) {
       if (workload.resources[i].use == Resource::Use::Depth) outputs[i] = reference.outputs[i];
