@@ -148,7 +148,8 @@ const SlotClaim* fill(std::span<SlotClaim> claims, SlotRange range, uint32_t flo
 }
 
 std::span<SlotClaim> tableOf(Claims& claims, SlotClass kind) {
-  return std::ranges::equal_range(claims, kind, {}, [](const SlotClaim& claim) { return claim.slot.kind; });
+  auto classOf = [](const SlotClaim& claim) { return claim.slot.kind; };
+  return {std::ranges::lower_bound(claims, kind, {}, classOf), std::ranges::upper_bound(claims, kind, {}, classOf)};
 }
 
 // Where the usual slots leave no gap that is wide enough, all are packed.
