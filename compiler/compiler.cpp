@@ -21,7 +21,6 @@ namespace sheen {
 namespace {
 
 using Language = Target::Language;
-using spv::ExecutionModel;
 
 constexpr std::string_view kLittleEndianMagic = "\x03\x02\x23\x07";
 constexpr std::string_view kBigEndianMagic = "\x07\x23\x02\x03";
@@ -99,10 +98,6 @@ std::string emitWithout(Ids leftOut, Module& m, Target target, const EmitOptions
     return emitGlsl(m, {isEs ? Api::Es : Api::Desktop, std::max(target.version * 10, isEs ? 300U : 330U)}, context);
   }
   if (target.language == Language::Msl) return emitMsl(m, target.version, context);
-  ExecutionModel stage = stageOf(m, m.entryPoints[0]);
-  if (stage != ExecutionModel::Vertex && stage != ExecutionModel::Fragment && stage != ExecutionModel::GLCompute) {
-    fail("the {} stage can be written only as SPIR-V or GLSL", spv::nameOf(stage));
-  }
   return emitHlsl(m, target.version, context);
 }
 

@@ -55,6 +55,18 @@ void sortTessellationModes(Module& control, Module& evaluation) {
   }
 }
 
+// Direct3D wants stated in each tessellation stage what Vulkan lets the other say.
+void shareTessellation(LinkedStage& control, LinkedStage& evaluation) {
+  for (auto [from, to] : {std::pair(&control, &evaluation), std::pair(&evaluation, &control)}) {
+    const Module& m = from->shader.module;
+    for (Id mode : m.children(m.entryPoints[0])) {
+      to->options.hlsl.tessellation.push_back(modeKind(m, mode));
+      if (modeKind(m, mode) == spv::ExecutionMode::OutputVertices)
+        evaluation.options.hlsl.patchVertices = m[mode].literal(1);
+    }
+  }
+}
+
 class Linker {
  public:
   Linker(std::span<LinkedStage> stages, Target target) : stages_(stages), target_(target) {}
@@ -126,6 +138,7 @@ class Linker {
       if (stageOf(culprit_) == TessellationEvaluation &&
           (target_.isOpenGl() || target_.language == Target::Language::Glsl))
         sortTessellationModes(earlier.shader.module, pipeline_[i]->shader.module);
+      if (stageOf(&earlier) == TessellationControl) shareTessellation(earlier, *pipeline_[i]);
       if (stageOf(culprit_) == Fragment) continue;
       // Only the last stage before the rasteriser converts its vertices.
       earlier.options.flipsY = false;

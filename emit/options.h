@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "emit/slot.h"
+#include "ir/grammar/enums.h"
 
 namespace sheen {
 
@@ -50,6 +51,18 @@ struct MetalOptions {
 
 struct LinkedSlots;
 
+struct VertexSemantic {
+  uint32_t location = 0;
+  std::string semantic;
+};
+
+struct HlslOptions {
+  std::vector<VertexSemantic> vertexSemantics;
+  // What the tessellation evaluation shader says of domain, spacing and winding, for a stage that does not say it.
+  std::vector<spv::ExecutionMode> tessellation;
+  uint32_t patchVertices = 0;  // that a hull or domain shader is given; 0 to go by the shader
+};
+
 // What the caller can choose about the output, besides its target.
 struct EmitOptions {
   bool strips = false;  // leaves out names, lines and debug information
@@ -65,6 +78,7 @@ struct EmitOptions {
   GlOptions gl;
   MetalOptions metal;
   std::shared_ptr<LinkedSlots> linkedSlots;  // set by link()
+  HlslOptions hlsl;
 };
 
 }  // namespace sheen

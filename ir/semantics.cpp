@@ -5,7 +5,6 @@
 #include <charconv>
 
 #include "ir/decorations.h"
-#include "ir/entry_point.h"
 #include "ir/image.h"
 #include "ir/types.h"
 
@@ -62,24 +61,6 @@ char registerClass(const Module& m, Id variable) {
       return image.storage && image.dim != spv::Dim::SubpassData ? 'u' : 't';
     }
     default: return 0;
-  }
-}
-
-bool isPerVertexArray(const Module& m, Id variable) {
-  using enum spv::BuiltIn;
-  bool isInput = storageAt(m, variable) == StorageClass::Input;
-  spv::BuiltIn builtIn = builtInOf(m, variable).value_or(Position);
-  switch (stageOf(m, m.entryPoints[0])) {
-    case spv::ExecutionModel::Fragment: return hasDecoration(m, variable, Decoration::PerVertexKHR);
-    case spv::ExecutionModel::MeshEXT: return !isInput;
-    case spv::ExecutionModel::Geometry:
-    case spv::ExecutionModel::TessellationEvaluation:
-      if (!isInput) return false;
-      [[fallthrough]];
-    case spv::ExecutionModel::TessellationControl:
-      return contains(std::array{Position, PointSize, ClipDistance, CullDistance}, builtIn) &&
-             !appliesThroughout(m, variable, Decoration::Patch);
-    default: return false;
   }
 }
 

@@ -40,7 +40,4 @@ void setSourceRegister(Module& m, Id resource, SourceRegister slot);
 // The class of register that the variable takes in Direct3D, or 0 if it is no resource.
 char registerClass(const Module& m, Id variable);
 
-// Whether an input or output of the only entry point has an element for each vertex or primitive.
-bool isPerVertexArray(const Module& m, Id variable);
-
 }  // namespace sheen

@@ -1,4 +1,5 @@
 #include <charconv>
+#include <map>
 
 #include "compiler/api/flags.h"
 
@@ -89,6 +90,41 @@ uint32_t parseSets(const std::string& text) {
 }
 using Value = const std::string&;
 
+void addSemantic(const std::string& text, std::vector<VertexSemantic>& semantics) {
+  auto [location, semantic] = split(text, '=');
+  std::optional<uint32_t> number = parseNumber(location);
+  if (!number || !semantic) throw UsageError("--semantic takes LOCATION=NAME, such as 0=POSITION, not '" + text + "'");
+  semantics.push_back({*number, std::string(*semantic)});
+}
+
+uint32_t parsePatchVertices(const std::string& text) {
+  uint32_t count = parseNumber(text).value_or(0);
+  if (count == 0 || count > 32) throw UsageError("--patch-vertices takes a number from 1 to 32, not '" + text + "'");
+  return count;
+}
+
+// In the words of GLSL's layout qualifiers.
+void addTessellationModes(const std::string& text, std::vector<spv::ExecutionMode>& modes) {
+  using enum spv::ExecutionMode;
+  static const std::map<std::string_view, spv::ExecutionMode> kModes = {
+      {"triangles", Triangles},
+      {"quads", Quads},
+      {"isolines", Isolines},
+      {"equal_spacing", SpacingEqual},
+      {"fractional_even_spacing", SpacingFractionalEven},
+      {"fractional_odd_spacing", SpacingFractionalOdd},
+      {"cw", VertexOrderCw},
+      {"ccw", VertexOrderCcw},
+      {"point_mode", PointMode}};
+  for (std::optional<std::string_view> rest = text; rest; rest = split(*rest, ',').second) {
+    auto mode = kModes.find(split(*rest, ',').first);
+    if (mode == kModes.end())
+      throw UsageError("--tessellation takes GLSL's words, such as quads,fractional_odd_spacing,cw, not '" + text +
+                       "'");
+    modes.push_back(mode->second);
+  }
+}
+
 // `words` name the enum's values in order.
 template <class Enum>
 void setByWord(Enum& field, Value word, std::string_view words) {
@@ -127,6 +163,13 @@ constexpr Option kControls[] = {
      [](Settings& s, Value word) { setByWord(s.emit.gl.fragmentPrecision, word, kPrecisions); }},
     {{"--rare-features", "", "OpenGL: use extensions and limits that many drivers lack", 1},
      [](Settings& s, Value) { s.emit.gl.usesRareFeatures = true; }},
+
+    {{"--semantic", "LOCATION=NAME", "HLSL: a vertex input's semantic", 1},
+     [](Settings& s, Value text) { addSemantic(text, s.emit.hlsl.vertexSemantics); }},
+    {{"--tessellation", "WORD,...", "HLSL: the domain, spacing and winding of a hull shader", 1},
+     [](Settings& s, Value words) { addTessellationModes(words, s.emit.hlsl.tessellation); }},
+    {{"--patch-vertices", "N", "HLSL: how many vertices a hull or domain shader is given", 1},
+     [](Settings& s, Value count) { s.emit.hlsl.patchVertices = parsePatchVertices(count); }},
 
     {{"--platform", kPlatforms, "MSL: where the output must compile", 1},
      [](Settings& s, Value word) { setByWord(s.emit.metal.platform, word, kPlatforms); }},

@@ -4,9 +4,9 @@
 #include <set>
 
 #include "compiler/glslang/hlsl_rewrite.h"
+#include "emit/lower/stage_structs.h"
 #include "ir/decorations.h"
 #include "ir/edit/globals.h"
-#include "ir/entry_point.h"
 #include "ir/error.h"
 #include "ir/semantics.h"
 #include "ir/types.h"
@@ -15,7 +15,6 @@ namespace sheen {
 namespace {
 
 using spv::Decoration;
-using spv::ExecutionModel;
 using spv::StorageClass;
 
 constexpr uint32_t kFixedTexcoords = 8;
@@ -44,15 +43,6 @@ std::optional<SourceRegister> takeMarkedRegister(Module& m, Id resource) {
 // Arrays of no fixed length count as 1.
 uint32_t flatLength(const Module& m, Id type) {
   return isArray(m, type) ? std::max(1U, partCount(m, type)) * flatLength(m, partType(m, type)) : 1;
-}
-
-uint32_t rowCountOf(const Module& m, Id type) {
-  Id element = innermostElement(m, type);
-  uint32_t count = isMatrix(m, element) ? columnCount(m, element) : isStruct(m, element) ? 0 : 1;
-  for (Id member : isStruct(m, element) ? members(m, element) : Ids()) count += rowCountOf(m, m.typeOf(member));
-  if (bitWidth(m, element) == 64 && componentCount(m, isMatrix(m, element) ? partType(m, element) : element) > 2)
-    count *= 2;
-  return count * flatLength(m, type);
 }
 
 uint32_t wantedLocation(Semantic semantic) {
@@ -86,7 +76,7 @@ class Varyings {
  private:
   uint32_t rowsOf(Id variable) const {
     Id type = storedType(m, variable);
-    return rowCountOf(m, isPerVertexArray(m, variable) && isArray(m, type) ? partType(m, type) : type);
+    return locationCount(m, isArrayedOverVertices(m, variable) ? partType(m, type) : type);
   }
 
   void add(Id variable) {
@@ -106,9 +96,7 @@ class Varyings {
     }
     rows_ += rowsOf(variable);
 
-    ExecutionModel stage = stageOf(m, m.entryPoints[0]);
-    bool facesHost = stage == (storage_ == StorageClass::Input ? ExecutionModel::Vertex : ExecutionModel::Fragment);
-    isGiven || facesHost || semantic.empty() ? place(variable, location) : movable_.push_back(variable);
+    isGiven || facesHost(m, variable) || semantic.empty() ? place(variable, location) : movable_.push_back(variable);
   }
 
   uint32_t firstFree(Id variable) const {

@@ -7,6 +7,7 @@
 #include "compiler/glslang/hlsl_meaning.h"
 #include "compiler/glslang/hlsl_rewrite.h"
 #include "compiler/read/read_spirv.h"
+#include "emit/lower/stage_structs.h"
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/loop_indexing.h"
 #include "ir/analysis/memory.h"
@@ -91,7 +92,7 @@ class HlslRepairs {
                                                           "SV_STARTINSTANCELOCATION", "SV_STARTVERTEXLOCATION"};
     std::string_view semantic = splitSemantic(semanticOf(m, global)).name;
     if (contains(kUnknown, semantic)) flaws_.push_back({global, semantic});
-    if (isPerVertexArray(m, global) && m.nameOf(global).ends_with(']')) mendVertexCount(global);
+    if (isArrayedOverVertices(m, global) && m.nameOf(global).ends_with(']')) mendVertexCount(global);
     if (semantic == "SV_VIEWID") {
       makeBuiltIn(global, spv::BuiltIn::ViewIndex);
       m.header.capabilities.push_back(spv::Capability::MultiView);
@@ -102,8 +103,8 @@ class HlslRepairs {
   // An element of a vertex's array is given that array's length, not the number of vertices.
   void mendVertexCount(Id element) {
     for (Id other : m.globals) {
-      if (m[other].op != Op::Variable || storageAt(m, other) != storageAt(m, element) || !isPerVertexArray(m, other) ||
-          m.nameOf(other).ends_with(']') || !isArray(m, storedType(m, other)))
+      if (m[other].op != Op::Variable || storageAt(m, other) != storageAt(m, element) ||
+          !isArrayedOverVertices(m, other) || m.nameOf(other).ends_with(']'))
         continue;
       m[element].type = pointerType(m, storageAt(m, element),
                                     withElement(m, storedType(m, other), partType(m, storedType(m, element))));

@@ -1,10 +1,10 @@
 // What invocations do together: atomics, barriers and wave operations.
 #include "emit/hlsl/operations.h"
+#include "emit/hlsl/stages.h"
 #include "emit/lower/barriers.h"
 #include "emit/lower/expansions.h"
 #include "ir/edit/globals.h"
 #include "ir/edit/rewrite.h"
-#include "ir/entry_point.h"
 
 namespace sheen::hlsl {
 namespace {
@@ -135,7 +135,7 @@ Id lowerAtomic(Builder& b, Id id, Ids place, Requirements& needs) {
 Id lowerBarrier(Builder& b, Id id) {
   Module& m = b.m;
   Barrier barrier = decodeBarrier(m, id);
-  bool isCompute = stageOf(m, m.entryPoints[0]) == spv::ExecutionModel::GLCompute;
+  bool isCompute = hasWorkgroups(stageOf(m));
   bool syncs = isCompute && barrier.execution != Scope::Invocation && barrier.execution != Scope::Subgroup;
   bool device = barrier.buffers || barrier.images;
   bool shared = isCompute && barrier.shared;

@@ -1,4 +1,5 @@
 #include "emit/hlsl/printer.h"
+#include "emit/hlsl/stages.h"
 #include "emit/hlsl/syntax.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
@@ -106,7 +107,7 @@ void HlslPrinter::sharedVariable(Id id) {
 
 void HlslPrinter::variable(Id id) {
   StorageClass storage = storageAt(m, id);
-  if (storage == StorageClass::Input || storage == StorageClass::Output) return;
+  if (storage == StorageClass::Input || storage == StorageClass::Output || isImplicit_.get(id)) return;
   if (storage == StorageClass::Workgroup) return sharedVariable(id);
   if (isConstantBuffer(id)) return constantBuffer(id);
   bool isLoose = storage == StorageClass::UniformConstant && !holdsHandle(m, storedType(m, id));
@@ -124,7 +125,9 @@ void HlslPrinter::variable(Id id) {
 
 void HlslPrinter::registerOf(Id id) {
   Register slot = registers_.get(id);
-  out << " : register(" << slot.kind << slot.index << ", space" << slot.space << ')';
+  out << " : register(" << slot.kind << slot.index;
+  if (!needs_.hasOnlyTables()) out << ", space" << slot.space;
+  out << ')';
 }
 
 void HlslPrinter::noteDisplaced(Id id) {
@@ -170,14 +173,16 @@ void HlslPrinter::resource(Id id) {
   out << ";\n";
 }
 
-void HlslPrinter::stageStruct(std::string_view name, const std::vector<Field>& fields) {
-  if (fields.empty()) return;
+void HlslPrinter::stageStruct(const Signature& signature) {
+  if (signature.fields.empty()) return;
   paragraph();
-  out << "struct " << name;
+  out << "struct " << signature.type;
   openBrace();
-  for (const auto& [variable, semantic] : fields) {
+  for (const auto& [variable, semantic] : signature.fields) {
     line();
-    bool isFlat = hasDecoration(m, variable, Decoration::Flat) || hasDecoration(m, variable, Decoration::PerVertexKHR);
+    bool isArrayed = hasDecoration(m, variable, Decoration::PerVertexKHR);
+    bool isFlat =
+        hasDecoration(m, variable, Decoration::Flat) || (isArrayed && stageOf(m) == spv::ExecutionModel::Fragment);
     if (storageAt(m, variable) == StorageClass::Output && hasDecoration(m, variable, Decoration::Invariant))
       out << "precise ";
     if (isFlat) out << "nointerpolation ";
@@ -186,7 +191,9 @@ void HlslPrinter::stageStruct(std::string_view name, const std::vector<Field>& f
     }
     typeName(innermostElement(m, storedType(m, variable)));
     std::string path = names.text(variable);
-    out << ' ' << std::string_view(path).substr(path.find('.') + 1) << " : " << semantic << ";\n";
+    out << ' ' << std::string_view(path).substr(path.find('.') + 1);
+    if (!isArrayed) arraySuffix(storedType(m, variable));
+    out << " : " << semantic << ";\n";
   }
   closeBrace(";\n\n");
 }

@@ -3,6 +3,7 @@
 #include "emit/hlsl/aggregates.h"
 #include "emit/hlsl/control_flow.h"
 #include "emit/hlsl/execution_modes.h"
+#include "emit/hlsl/fxc.h"
 #include "emit/hlsl/images.h"
 #include "emit/hlsl/operations.h"
 #include "emit/hlsl/overflow.h"
@@ -28,32 +29,41 @@ bool mustInline(const Module& m, Id call) {
   return isArray(m, m.typeOf(call)) || std::any_of(arguments.begin(), arguments.end(), isStorageImage);
 }
 
+void prepareForFxc(Module& m, hlsl::Requirements& needs) {
+  hlsl::findNeedsAboveModel5(m, needs);
+  hlsl::expandSwitches(m);
+  hlsl::fitControlFlow(m, needs);
+}
+
 }  // namespace
 
 std::string emitHlsl(Module& m, uint32_t version, EmitContext& context) {
   using namespace hlsl;
   Requirements needs(version, context);
 
-  checkExecutionModes(m, needs);
+  checkStage(m, needs);
   refusePhysicalPointers(m);
   exitAfterDiscards(m);  // `discard` keeps running
-  simplifyCalls(m, [&, all = needsInputsInMain(m)](Id call) { return all || mustInline(m, call); });  // `inout` copies
-  expandMatrixInverses(m);                               // there is no inverse()
-  moveCoherenceToVariables(m);                           // `globallycoherent` qualifies declarations
-  markNonUniformIndices(m);                              // NonUniformResourceIndex goes on the index
-  dropUnusedAtomicResults(m);                            // they are out parameters
+  IdMap<bool> isBound = findFunctionsBoundToMain(m);
+  simplifyCalls(m, [&](Id call) { return isBound.get(calleeOf(m[call])) || mustInline(m, call); });  // `inout` copies
+  expandMatrixInverses(m);      // there is no inverse()
+  moveCoherenceToVariables(m);  // `globallycoherent` qualifies declarations
+  markNonUniformIndices(m);     // NonUniformResourceIndex goes on the index
+  dropUnusedAtomicResults(m);   // they are out parameters
+  if (needs.isForFxc()) prepareForFxc(m, needs);
   ImageLowering images(m, needs);                        // textures and samplers are apart
   StageInterface stage = buildStageInterface(m, needs);  // inputs and outputs have semantics
   Padding padding = lowerBuffers(m, needs);              // a cbuffer has packing rules of its own
   lowerInstructions(
       m, [&](Builder& b, Id id) { return isImageOp(m[id].op) ? images.lower(b, id) : lowerOperation(b, id, needs); });
+  if (needs.isForFxc()) expandIndexedStores(m);
   constructInVariables(m);    // braces can only initialise
   nameConstantAggregates(m);  // likewise
   nameZeroArrays(m);          // likewise
   wrapSignedArithmetic(m);    // signed overflow is undefined
   dropImplicitSplats(m);      // a scalar widens by itself
 
-  IdMap<Register> registers = assignRegisters(m, context.slots);
+  IdMap<Register> registers = assignRegisters(m, stage, needs);
   Structure structure = restructure(m);
   refuseEndlessLoops(m, structure);
   HlslPrinter printer(m, structure, {stage, padding, images.sampling(), registers}, needs);

@@ -1,7 +1,7 @@
 #include "emit/hlsl/execution_modes.h"
 
+#include "emit/hlsl/stages.h"
 #include "ir/constants.h"
-#include "ir/entry_point.h"
 
 namespace sheen::hlsl {
 namespace {
@@ -10,6 +10,7 @@ using enum spv::ExecutionMode;
 
 constexpr uint64_t kMostThreads = 1024;
 constexpr uint64_t kMostThreadsInZ = 64;
+constexpr uint64_t kMostMeshThreads = 128;
 
 // By the defaults of any specialisation constants.
 std::array<uint64_t, 3> threadCounts(const Module& m, Id entryPoint) {
@@ -27,6 +28,8 @@ bool canBeHonoured(const Module& m, Id entryPoint, Id mode, Requirements& needs)
     case LocalSizeId:
       if (x * y * z == 0 || x * y * z > kMostThreads || z > kMostThreadsInZ)
         refuse(m, mode, "a workgroup that is empty, or has over 1024 invocations or over 64 in z,");
+      if (stageOf(m) != spv::ExecutionModel::GLCompute && x * y * z > kMostMeshThreads)
+        refuse(m, mode, "a mesh or task workgroup of over 128 invocations");
       return true;
     // HLSL takes its quads from four threads in a row if the workgroup is one row, and otherwise from squares.
     case DerivativeGroupLinearKHR: return y * z == 1;
@@ -50,14 +53,28 @@ bool canBeHonoured(const Module& m, Id entryPoint, Id mode, Requirements& needs)
     case StencilRefReplacingEXT:
     case DerivativeGroupQuadsKHR:
     case SampleInterlockOrderedEXT:
-    case SampleInterlockUnorderedEXT: return true;
-    default: return false;
+    case SampleInterlockUnorderedEXT:
+    case OutputPrimitivesEXT:
+    case OutputLinesEXT:
+    case OutputTrianglesEXT: return true;
+    default:  // those of geometry and tessellation
+      return modeKind(m, mode) <= VertexOrderCcw || modeKind(m, mode) == PointMode ||
+             (modeKind(m, mode) >= InputPoints && modeKind(m, mode) <= OutputTriangleStrip);
   }
 }
 
 }  // namespace
 
-void checkExecutionModes(const Module& m, Requirements& needs) {
+void checkStage(const Module& m, Requirements& needs) {
+  using enum spv::ExecutionModel;
+  spv::ExecutionModel stage = stageOf(m);
+  if (stage == MeshEXT || stage == TaskEXT) {
+    needs.needModel(65, {}, "a mesh or task shader");
+  } else if (isRayStage(stage)) {
+    needs.needModel(63, {}, "a ray-tracing stage");
+  } else if (stage > GLCompute) {
+    refuse(m, {}, fmt::format("the {} stage", spv::nameOf(stage)));
+  }
   for (Id mode : m.children(m.entryPoints[0])) {
     if (!canBeHonoured(m, m.entryPoints[0], mode, needs))
       refuse(m, mode, fmt::format("the execution mode {}", spv::nameOf(modeKind(m, mode))));

@@ -5,6 +5,6 @@
 namespace sheen::hlsl {
 
 // Refuses the modes and workgroup sizes that HLSL lacks, and asks for the compiler flags that stand for others.
-void checkExecutionModes(const Module& m, Requirements& needs);
+void checkStage(const Module& m, Requirements& needs);
 
 }  // namespace sheen::hlsl

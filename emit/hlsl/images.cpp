@@ -1,9 +1,9 @@
 #include "emit/hlsl/images.h"
 
-#include "emit/hlsl/stage_interface.h"
+#include "emit/hlsl/stages.h"
 #include "emit/hlsl/syntax.h"
+#include "emit/lower/globals.h"
 #include "ir/analysis/memory.h"
-#include "ir/entry_point.h"
 #include "ir/scalars.h"
 
 namespace sheen::hlsl {
@@ -266,8 +266,7 @@ Id ImageLowering::lowerLodQuery(Builder& b, Id id) {
 
 Id ImageLowering::lower(Builder& b, Id id) {
   const Inst& inst = m[id];
-  if (traits(inst.op).convergence == Convergence::Derivative &&
-      stageOf(m, m.entryPoints[0]) == spv::ExecutionModel::GLCompute) {
+  if (traits(inst.op).convergence == Convergence::Derivative && hasWorkgroups(stageOf(m))) {
     needs_.needModel(66, id, "an implicit level of detail in a compute shader");
   }
   if (inst.op == Op::ImageQueryLod) return lowerLodQuery(b, id);

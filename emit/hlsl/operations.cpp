@@ -1,6 +1,6 @@
 #include "emit/hlsl/operations.h"
 
-#include "emit/hlsl/stage_interface.h"
+#include "emit/hlsl/stages.h"
 #include "emit/lower/arithmetic.h"
 #include "emit/lower/barriers.h"
 #include "emit/lower/composites.h"
@@ -76,7 +76,8 @@ Id loadPerVertex(Builder& b, Id id) {
     Id other = pinned(m, atVertex(number));
     value = b.select(b.compare(Op::IEqual, vertex, number), other, value);
   }
-  return indices.size() == 1 ? value : b.make(Op::VectorExtractDynamic, m.typeOf(id), {value, indices[1]});
+  return indices.size() == 1 ? b.slice(value, 0, componentCount(m, m.typeOf(id)))
+                             : b.make(Op::VectorExtractDynamic, m.typeOf(id), {value, indices[1]});
 }
 
 // DXC cannot interpolate an input that is indexed at run time, so a copy is indexed.
@@ -94,6 +95,10 @@ Id lowerIndexing(Builder& b, Id id) {
   Module& m = b.m;
   const Inst& inst = m[id];
   if (inst.operandCount() == 1) return inst.operand(0);
+  if (m[inst.operand(0)].op == Op::Splat) return m[inst.operand(0)].operand(0);  // which DXC fails to index in SPIR-V
+  if (m[inst.operand(0)].decorations && inst.op == Op::AccessChain) {
+    if (Id place = lowerStageAccess(b, id)) return place;
+  }
   clampConstantIndices(m, id);
   bool isOfLoad = inst.op == Op::VectorExtractDynamic && m[inst.operand(0)].op == Op::Load;
   return isOfLoad ? indexCopyOfInput(b, m[inst.operand(0)].operand(0), inst.operand(1)) : Id{};
@@ -104,8 +109,12 @@ Id lowerLoad(Builder& b, Id id) {
   Module& m = b.m;
   Id address = m[id].operand(0);
   StorageClass storage = storageAt(m, address);
+  if (storage == StorageClass::Output) return lowerStageAccess(b, id);
   if (storage == StorageClass::Input) {
-    if (hasDecoration(m, rootOf(m, address), spv::Decoration::PerVertexKHR)) return loadPerVertex(b, id);
+    if (hasDecoration(m, rootOf(m, address), spv::Decoration::PerVertexKHR) &&
+        stageOf(m) == spv::ExecutionModel::Fragment)
+      return loadPerVertex(b, id);
+    if (Id narrowed = lowerStageAccess(b, id)) return narrowed;
     return m[address].op == Op::AccessChain ? indexCopyOfInput(b, m[address].operand(0), m[address].operand(1)) : Id{};
   }
   Id type = m.typeOf(id);
@@ -140,6 +149,17 @@ Id interpolateAtOffset(Builder& b, Id id) {
   const Inst& inst = b.m[id];
   return pinned(b.m, b.intrinsic("EvaluateAttributeSnapped($0, clamp(int2(floor($1 * 16.0f)), -8, 7))", inst.type,
                                  inst.operands(), inst.op));
+}
+
+// FXC takes isnan() and isinf() for false.
+Id testExponent(Builder& b, Id id) {
+  Module& m = b.m;
+  Id value = m[id].operand(0);
+  if (bitWidth(m, m.typeOf(value)) != 32) return {};
+  Id type = withScalar(m, m.typeOf(value), uintType(m));
+  Id magnitude = b.apply(Op::BitwiseAnd, {b.bitcast(type, value), constantFromBits(m, type, 0x7fffffff)});
+  return b.compare(m[id].op == Op::IsNan ? Op::UGreaterThan : Op::IEqual, magnitude,
+                   constantFromBits(m, type, 0x7f800000));
 }
 
 Id expandFwidth(Builder& b, Id id) {
@@ -196,6 +216,8 @@ Id lowerByOp(Builder& b, Id id, Requirements& needs) {
     case Op::SDotAccSat:
     case Op::UDotAccSat:
     case Op::SUDotAccSat: return expandIntegerDot(b, id);
+    case Op::IsNan:
+    case Op::IsInf: return needs.isForFxc() ? testExponent(b, id) : Id{};
     case Op::FwidthFine:
     case Op::FwidthCoarse: return expandFwidth(b, id);
     case Op::InterpolateAtCentroid:
@@ -210,7 +232,10 @@ Id lowerByOp(Builder& b, Id id, Requirements& needs) {
   }
   if (isAtomic(inst.op)) return lowerAtomic(b, id, {inst.operand(0)}, needs);
   if (traits(inst.op).convergence != Convergence::Subgroup) return callLibrary(b, id, needs);
-  if (Id result = lowerWaveOperation(b, id, needs)) return result;
+  if (Id result = lowerWaveOperation(b, id, needs)) {
+    needs.needModel(60, id, "a subgroup operation");
+    return result;
+  }
   return traits(inst.op).signature ? Id{} : lowerRayQuery(b, id, needs);
 }
 
@@ -223,7 +248,12 @@ Id lowerOperation(Builder& b, Id id, Requirements& needs) {
     case Op::Load: return lowerLoad(b, id);
     case Op::AccessChain:
     case Op::VectorExtractDynamic: return lowerIndexing(b, id);
-    case Op::Store:
+    case Op::Store: return storageAt(m, inst.operand(0)) == StorageClass::Output ? lowerStageAccess(b, id) : Id{};
+    case Op::InterpolateAtCentroid:
+    case Op::InterpolateAtSample:
+    case Op::InterpolateAtOffset:
+      if (Id narrowed = lowerStageAccess(b, id)) return narrowed;
+      break;
     case Op::Variable:
     case Op::CompositeConstruct:
     case Op::CompositeExtract:
@@ -245,8 +275,7 @@ Id lowerOperation(Builder& b, Id id, Requirements& needs) {
   typeLiteralOperands(b, id);
   if (inst.operandCount() > 0 && bitWidth(m, m.typeOf(inst.operand(0))) == 64 && lacksDoubleForm(inst.op))
     refuse(m, id, fmt::format("{} of a double", spv::nameOf(inst.op)));
-  if (traits(inst.op).convergence == Convergence::Derivative &&
-      stageOf(m, m.entryPoints[0]) == spv::ExecutionModel::GLCompute) {
+  if (traits(inst.op).convergence == Convergence::Derivative && hasWorkgroups(stageOf(m))) {
     needs.needModel(66, id, "a derivative in a compute shader");
   }
   return lowerByOp(b, id, needs);

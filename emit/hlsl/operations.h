@@ -38,6 +38,8 @@ Id laneIndex(Builder& b);
 Id laneCount(Builder& b);
 
 // ray_queries.cpp
+// sheen_ray(origin, tMin, direction, tMax), which makes a RayDesc.
+void requireRayHelper(Requirements& needs);
 Id lowerRayQuery(Builder& b, Id id, Requirements& needs);
 
 }  // namespace sheen::hlsl

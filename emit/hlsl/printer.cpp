@@ -1,10 +1,11 @@
 #include "emit/hlsl/printer.h"
 
 #include "emit/hlsl/aggregates.h"
+#include "emit/hlsl/stages.h"
 #include "emit/hlsl/syntax.h"
 #include "ir/analysis/memory.h"
 #include "ir/constants.h"
-#include "ir/entry_point.h"
+#include "ir/decorations.h"
 #include "ir/scalars.h"
 #include "ir/types.h"
 
@@ -95,6 +96,7 @@ void HlslPrinter::hint(const Inst& construct) {
 }
 
 void HlslPrinter::entryAttributes() {
+  out << lowered_.stage.attributes;
   if (hasMode(m, entryPoint_, spv::ExecutionMode::EarlyFragmentTests)) out << "[earlydepthstencil]\n";
   Ids sizes = workgroupSize(m, entryPoint_);
   for (std::string_view separator = "[numthreads("; Id size : sizes) {
@@ -109,45 +111,80 @@ void HlslPrinter::entryAttributes() {
 }
 
 void HlslPrinter::functionHead(Id function) {
-  if (function != main_) return Printer::functionHead(function);
-  entryAttributes();
-  typeName(m.typeOf(main_));
-  out << ' ' << names.text(main_) << '(';
-  if (!lowered_.stage.inputs.empty()) out << (inputIsGlobal_ ? "StageInput stageInput" : "StageInput input");
+  const StageInterface& stage = lowered_.stage;
+  if (function != main_ && function != stage.patchFunction) return Printer::functionHead(function);
+  if (function == main_) entryAttributes();
+  typeName(m.typeOf(function));
+  out << ' ' << names.text(function) << '(' << stage.signatureParameters;
+  if (stage.signatureParameters.empty() && !stage.inputs.fields.empty())
+    out << (inputIsGlobal_ ? "StageInput stageInput" : "StageInput input");
+  auto separate = [&] { out << (out.view().ends_with('(') ? "" : ", "); };
+  for (const auto& [qualifier, variable] : stage.parameters) {
+    separate();
+    out << qualifier;
+    declarator(storedType(m, variable), variable);
+  }
+  for (const auto& [variable, semantic] : stage.systemValues) {
+    if (function != main_ && semantic == "SV_OutputControlPointID") continue;
+    separate();
+    declarator(storedType(m, variable), variable);
+    out << " : " << semantic;
+  }
   out << ')';
 }
 
 void HlslPrinter::prologue(Id function) {
-  if (function != main_) return;
-  if (inputIsGlobal_) line() << "input = stageInput;\n";
-  if (!lowered_.stage.outputs.empty() && !outputIsGlobal_) line() << "StageOutput output = (StageOutput)0;\n";
+  const StageInterface& stage = lowered_.stage;
+  if (function != main_ && function != stage.patchFunction) return;
+  if (stage.patchFunction) {
+    line() << "[unroll] for (uint sheen_i = 0u; sheen_i < " << stage.inputVertices
+           << "u; sheen_i++) input[sheen_i] = stageInput[sheen_i];\n";
+  } else if (inputIsGlobal_) {
+    line() << "input = stageInput;\n";
+  }
+  const Signature& outputs = function == main_ ? stage.outputs : stage.perPatch;
+  if (!outputs.fields.empty() && !outputIsGlobal_ && stageOf(m) != ExecutionModel::MeshEXT)
+    line() << outputs.type << ' ' << outputs.instance << " = (" << outputs.type << ")0;\n";
 }
 
-bool HlslPrinter::isUsedOutsideMain(StorageClass storage) const {
-  auto isWanted = [&](Id id) {
-    return isGlobalVariable(m, id) && storageAt(m, id) == storage && id != lowered_.stage.helperLane;
-  };
+// A hull shader has its own way.
+void HlslPrinter::findUsesOutsideMain() {
   for (Id function : m.functions) {
-    for (Id block : m.children(function == main_ ? Id{} : function)) {
-      for (Id id : m.children(block)) {
-        if (m[id].operandCount() > 0 && isWanted(m[id].operand(0))) return true;
-      }
-    }
+    if (function == main_ || lowered_.stage.patchFunction) continue;
+    forEachInstruction(m, function, [&](Id id) {
+      if (m[id].operandCount() == 0 || !isGlobalVariable(m, m[id].operand(0))) return;
+      StorageClass storage = storageAt(m, m[id].operand(0));
+      inputIsGlobal_ |= storage == StorageClass::Input && !lowered_.stage.inputs.fields.empty();
+      outputIsGlobal_ |= storage == StorageClass::Output;
+    });
   }
-  return false;
 }
 
 void HlslPrinter::nameInterface() {
   const StageInterface& stage = lowered_.stage;
   nameEntryPoint(main_, needs_.context.entryPointName("main"), "main");
-  if (stage.helperLane) names.fix(stage.helperLane, "IsHelperLane()");
-  if (!stage.outputs.empty()) {
-    names.fix(m.typeOf(main_), "StageOutput");
-    isImplicit_[m.typeOf(main_)] = true;
+  if (stage.patchFunction) names.fix(stage.patchFunction, "patchMain");
+  for (const auto& [variable, call] : stage.calls) names.fix(variable, call);
+  for (auto [function, result] : {std::pair(main_, &stage.outputs), std::pair(stage.patchFunction, &stage.perPatch)}) {
+    if (!function || isVoid(m, m.typeOf(function))) continue;
+    names.fix(m.typeOf(function), result->type);
+    isImplicit_[m.typeOf(function)] = true;
   }
-  for (auto [fields, prefix] : {std::pair(&stage.inputs, "input."), std::pair(&stage.outputs, "output.")}) {
+  for (const Parameter& parameter : stage.parameters) {
+    names.assignGlobal(parameter.variable, "data");
+    isImplicit_[parameter.variable] = true;
+  }
+  // Those of `input` last, since a bare name is taken for the whole module.
+  for (const Signature* signature : {&stage.outputs, &stage.perPatch, &stage.perPrimitive, &stage.inputs}) {
     names.beginScope();
-    for (const Field& field : *fields) names.fix(field.variable, prefix + names.text(field.variable));
+    for (const Field& field : signature->fields) {
+      // An element of an array of structs is spelled where it is picked.
+      bool isPicked =
+          hasDecoration(m, field.variable, spv::Decoration::PerVertexKHR) && stageOf(m) != ExecutionModel::Fragment;
+      std::string member = names.text(field.variable);
+      if (!isPicked) member.insert(0, 1, '.').insert(0, signature->instance);
+      names.fix(field.variable, member);
+    }
   }
   names.beginScope();
   for (Id global : m.globals) {
@@ -163,10 +200,13 @@ void HlslPrinter::requireForType(Id id) {
   if (inst.op == Op::TypeInt || inst.op == Op::TypeFloat) {
     if (inst.op == Op::TypeFloat && inst.literalCount() > 1) refuse(id, "a float with another encoding than IEEE 754");
     if (inst.literal(0) == 8) refuse(id, "an 8-bit type");
+    if (inst.literal(0) == 64 && inst.op == Op::TypeInt) needs_.needModel(60, id, "a 64-bit integer");
     if (inst.literal(0) == 16) needs_.needModel(62, id, "a 16-bit type");
     if (inst.literal(0) == 16) needs_.needFlag("-enable-16bit-types");
-  } else if (inst.op == Op::TypeRayQueryKHR || inst.op == Op::TypeAccelerationStructureKHR) {
+  } else if (inst.op == Op::TypeRayQueryKHR) {
     needs_.needModel(65, id, "a ray query");
+  } else if (inst.op == Op::TypeAccelerationStructureKHR) {
+    needs_.needModel(63, id, "an acceleration structure");
   } else if (inst.op == Op::TypeImage) {
     ImageType image = imageType(m, id);
     if (image.dim == spv::Dim::Rect || image.dim > spv::Dim::SubpassData) refuse(id, "a rectangle or tile image");
@@ -175,19 +215,22 @@ void HlslPrinter::requireForType(Id id) {
     needs_.needModel(67, id, "a multisampled storage image");
   } else if ((inst.op == Op::Constant || inst.op == Op::SpecConstant) && inst.literalCount() == 2 &&
              isFloat(m, inst.type) && !std::isfinite(scalars::toDouble(constantBits(m, id), 64))) {
+    needs_.needModel(60, id, "an infinite or NaN double");
     needs_.helpers.require(
         "double sheen_double(uint64_t bits) {\n    return asdouble(uint(bits), uint(bits >> 32));\n}\n");
   }
 }
 
 void HlslPrinter::profileLine() {
-  ExecutionModel stage = stageOf(m, entryPoint_);
-  out << "// dxc -T "
-      << (stage == ExecutionModel::Vertex     ? 'v'
-          : stage == ExecutionModel::Fragment ? 'p'
-                                              : 'c')
-      << "s_6_" << needs_.shaderModel(m) % 10;
-  if (needs_.context.entryPointName("main") != "main") out << " -E " << names.text(main_);
+  constexpr std::string_view kProfiles[] = {"vs", "hs", "ds", "gs", "ps", "cs"};
+  ExecutionModel stage = stageOf(m);
+  std::string_view profile = stage <= ExecutionModel::GLCompute ? kProfiles[size_t(stage)]
+                             : isRayStage(stage)                ? "lib"
+                             : stage == ExecutionModel::MeshEXT ? "ms"
+                                                                : "as";
+  uint32_t model = needs_.shaderModel(m);
+  out << (needs_.isForFxc() ? "// fxc -T " : "// dxc -T ") << profile << '_' << model / 10 << '_' << model % 10;
+  if (needs_.context.entryPointName("main") != "main" && !isRayStage(stage)) out << " -E " << names.text(main_);
   for (std::string_view flag : needs_.flags()) out << ' ' << flag;
   out << '\n';
 }
@@ -196,15 +239,16 @@ std::string HlslPrinter::print() {
   nameInterface();
   nameDeclarations();
   for (Id id : declarations.list()) requireForType(id);
-  inputIsGlobal_ = isUsedOutsideMain(StorageClass::Input);
-  outputIsGlobal_ = isUsedOutsideMain(StorageClass::Output);
+  findUsesOutsideMain();
 
   profileLine();
   for (const std::string& helper : needs_.helpers.definitions()) out << '\n' << helper;
   paragraph();
   for (Id id : declarations.list()) declare(id);
-  stageStruct("StageInput", lowered_.stage.inputs);
-  stageStruct("StageOutput", lowered_.stage.outputs);
+  const StageInterface& stage = lowered_.stage;
+  for (const Signature* signature : {&stage.inputs, &stage.outputs, &stage.perPatch, &stage.perPrimitive})
+    stageStruct(*signature);
+  if (lowered_.stage.patchFunction) out << "static StageInput input[" << lowered_.stage.inputVertices << "];\n";
   if (inputIsGlobal_) out << "static StageInput input;\n";
   if (outputIsGlobal_) out << "static StageOutput output = (StageOutput)0;\n";
   for (Id id : m.functions) function(id);

@@ -37,7 +37,7 @@ class HlslPrinter final : public Printer {
   void requireForType(Id id);
   void entryAttributes();
 
-  bool isUsedOutsideMain(spv::StorageClass storage) const;
+  void findUsesOutsideMain();
   void profileLine();
 
   // declarations.cpp
@@ -52,14 +52,14 @@ class HlslPrinter final : public Printer {
   void resource(Id id);
   void registerOf(Id id);
   void noteDisplaced(Id id);
-  void stageStruct(std::string_view name, const std::vector<Field>& fields);
+  void stageStruct(const Signature& signature);
 
   Lowered lowered_;
   Requirements& needs_;
   Id entryPoint_;
   Id main_;
   const IdMap<Register>& registers_;
-  IdMap<bool> isImplicit_;  // structs that get no declaration of the ordinary kind
+  IdMap<bool> isImplicit_;  // structs and variables that get no declaration of the ordinary kind
   uint64_t sharedBytes_ = 0;
   bool inputIsGlobal_ = false;
   bool outputIsGlobal_ = false;

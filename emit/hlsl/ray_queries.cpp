@@ -40,12 +40,14 @@ constexpr std::string_view kRayHelper =
 
 }  // namespace
 
+void requireRayHelper(Requirements& needs) { needs.helpers.require(std::string(kRayHelper)); }
+
 Id lowerRayQuery(Builder& b, Id id, Requirements& needs) {
   Module& m = b.m;
   const Inst& inst = m[id];
   switch (inst.op) {
     case Op::RayQueryInitializeKHR:
-      needs.helpers.require(std::string(kRayHelper));
+      requireRayHelper(needs);
       return b.intrinsic("$0.TraceRayInline($1, $2, $3, sheen_ray($4, $5, $6, $7))", {}, inst.operands(), inst.op);
     case Op::RayQueryGenerateIntersectionKHR:
       return b.intrinsic("$0.CommitProceduralPrimitiveHit($1)", {}, inst.operands(), inst.op);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emit/slots.h"
+#include "emit/hlsl/stage_interface.h"
 
 namespace sheen::hlsl {
 
@@ -14,6 +14,6 @@ struct Register {
 // Whether the variable is a read-only storage buffer, which takes a `t` register.
 bool isReadOnlyBuffer(const Module& m, Id variable);
 
-IdMap<Register> assignRegisters(Module& m, SlotTable& slots);
+IdMap<Register> assignRegisters(Module& m, const StageInterface& stage, Requirements& needs);
 
 }  // namespace sheen::hlsl

@@ -13,7 +13,7 @@ class Requirements {
   EmitContext& context;
   Helpers helpers;
 
-  // 0 lets the shader model rise as far as it has to.
+  // 0 lets the shader model rise from 6.0 as far as it has to.
   Requirements(uint32_t requested, EmitContext& context) : context(context), requested_(requested) {}
 
   // `feature` must outlive this.
@@ -24,6 +24,9 @@ class Requirements {
     feature_ = feature;
   }
 
+  bool isForFxc() const { return requested_ != 0 && requested_ < 60; }
+  // If more is needed, the refusal comes later.
+  bool hasOnlyTables() const { return requested_ == 50 && needed_ == 50; }
   bool wasAskedFor(uint32_t model) const { return requested_ >= model; }
 
   void needFlag(std::string_view flag) {
@@ -41,14 +44,15 @@ class Requirements {
   // Asked last, so that a refusal names a version that is enough for the whole shader.
   uint32_t shaderModel(const Module& m) const {
     if (requested_ != 0 && requested_ < needed_) {
-      failAt(m, culprit_, "{} cannot be written in hlsl-6.{}; use hlsl-6.{}", feature_, requested_ % 10, needed_ % 10);
+      failAt(m, culprit_, "{} cannot be written in hlsl-{}.{}; use hlsl-{}.{}", feature_, requested_ / 10,
+             requested_ % 10, needed_ / 10, needed_ % 10);
     }
-    return std::max(requested_, needed_);
+    return requested_ != 0 ? requested_ : std::max(60U, needed_);
   }
 
  private:
   uint32_t requested_;
-  uint32_t needed_ = 60;
+  uint32_t needed_ = 50;
   Id culprit_;
   std::string_view feature_;
   std::vector<std::string_view> flags_;

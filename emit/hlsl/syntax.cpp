@@ -23,7 +23,8 @@ constexpr std::string_view kKeywords =
     "texture texture1D texture2D texture3D textureCUBE this throw triangle triangleadj true try typedef typeid "
     "typename typeof uniform union unorm unsigned using vector vertexfragment vertexshader vertices virtual void "
     "volatile wchar_t while NULL dx hlsl std vk "
-    "input output stageInput StageInput StageOutput";
+    "input output outputStream patchConstants PatchConstants patchMain primitiveOutput PrimitiveOutput stageInput "
+    "StageInput StageOutput";
 
 constexpr std::string_view kTypes =
     "AppendStructuredBuffer BlendState Buffer BuiltInTriangleIntersectionAttributes ByteAddressBuffer CompileShader "
@@ -43,6 +44,7 @@ constexpr std::string_view kFunctions =
     "fwidth isfinite isinf isnan isnormal ldexp length lerp lit log log10 log2 mad max min modf msad4 mul noise "
     "normalize or pow printf radians rcp reflect refract reversebits round rsqrt saturate select sign sin sincos sinh "
     "smoothstep sqrt step tan tanh transpose trunc "
+    "CallShader DispatchMesh ReportHit SetMeshOutputCounts TraceRay "
     "Barrier CheckAccessFullyMapped D3DCOLORtoUBYTE4 GetAttributeAtVertex IsHelperLane NonUniformResourceIndex";
 
 // These exist in every stage.
@@ -72,11 +74,22 @@ constexpr std::string_view kFamilies[] = {
     "WaveActive", "WaveGet", "WaveIs", "WaveMulti", "WavePrefix", "WaveRead", "gl_", "tex1D", "tex2D", "tex3D", "texCUBE"};
 // clang-format on
 
+// FXC knows these in any mixture of cases.
+bool isEffectWord(std::string_view name) {
+  constexpr std::string_view kWords[] = {"asm",       "decl",        "dword",       "pass",      "pixelshader",
+                                         "technique", "technique10", "technique11", "texture1d", "texture2d",
+                                         "texture3d", "texturecube", "vertexshader"};
+  return std::ranges::any_of(kWords, [&](std::string_view word) {
+    return std::ranges::equal(word, name, [](char lower, char any) { return lower == (any | 0x20); });
+  });
+}
+
 bool isReserved(std::string_view name) {
   static const WordSet kWords(fmt::format("{} {} {} {}", kKeywords, kTypes, kFunctions, kRayAndNodeNames));
   auto isSized = [&](std::string_view scalar) { return scalar[0] == name[0] && isSizedName(name, scalar); };
   auto isOf = [&](std::string_view family) { return family[0] == name[0] && name.starts_with(family); };
-  return kWords.contains(name) || std::any_of(std::begin(kScalars), std::end(kScalars), isSized) ||
+  return kWords.contains(name) || isEffectWord(name) ||
+         std::any_of(std::begin(kScalars), std::end(kScalars), isSized) ||
          std::any_of(std::begin(kFamilies), std::end(kFamilies), isOf);
 }
 
@@ -97,6 +110,8 @@ constexpr Spelling kSpellings[] = {
     call(InterpolateAtCentroid, "EvaluateAttributeCentroid"), call(InterpolateAtSample, "EvaluateAttributeAtSample"),
     call(NonUniformIndex, "NonUniformResourceIndex"), call(IsHelperInvocationEXT, "IsHelperLane"),
     pattern(ImageSparseTexelsResident, "CheckAccessFullyMapped(uint($0))"),
+    pattern(IgnoreIntersectionKHR, "IgnoreHit()"), pattern(TerminateRayKHR, "AcceptHitAndEndSearch()"),
+    pattern(IgnoreIntersectionNV, "IgnoreHit()"), pattern(TerminateRayNV, "AcceptHitAndEndSearch()"),
     pattern(Kill, "discard"), pattern(TerminateInvocation, "discard"), pattern(DemoteToHelperInvocation, "discard"),
 };
 // clang-format on

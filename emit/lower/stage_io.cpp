@@ -5,6 +5,7 @@
 #include <map>
 
 #include "emit/lower/arithmetic.h"
+#include "emit/lower/composites.h"
 #include "emit/lower/globals.h"
 #include "emit/lower/stage_structs.h"
 #include "ir/analysis/memory.h"
@@ -14,6 +15,7 @@
 #include "ir/edit/rewrite.h"
 #include "ir/entry_point.h"
 #include "ir/error.h"
+#include "ir/semantics.h"
 
 namespace sheen {
 namespace {
@@ -23,11 +25,10 @@ using spv::StorageClass;
 
 // Far more than any device has.
 constexpr size_t kMostLeaves = 4096;
-constexpr uint32_t kVertexCount = 3;
 
-constexpr Decoration kInherited[] = {Decoration::Flat,        Decoration::NoPerspective, Decoration::Centroid,
-                                     Decoration::Sample,      Decoration::Invariant,     Decoration::PerPrimitiveEXT,
-                                     Decoration::PerVertexKHR};
+constexpr Decoration kInherited[] = {Decoration::Flat,         Decoration::NoPerspective, Decoration::Centroid,
+                                     Decoration::Sample,       Decoration::Invariant,     Decoration::PerPrimitiveEXT,
+                                     Decoration::PerVertexKHR, Decoration::Patch};
 
 bool isLeafType(const Module& m, Id type) { return !isAggregate(m, type) && !isMatrix(m, type); }
 bool isPerVertex(const Module& m, Id variable) { return hasDecoration(m, variable, Decoration::PerVertexKHR); }
@@ -79,6 +80,7 @@ class Flattener {
     // A leaf:
     uint32_t component = 0;
     Id variable;
+    Id original;
   };
 
   // Where the walk over a variable's type stands.
@@ -118,10 +120,16 @@ class Flattener {
     if (!place.location) failAt(m, original, "the stage variable '{}' has no location", m.nameOf(original));
     Id type = nodes_[node].type;
     Id leaf = nodes_[node].variable = m.create(Op::Variable, pointerType(m, storageAt(m, original), type));
+    nodes_[node].original = original;
     m[leaf].name = m.strings.intern(place.name);
     m[leaf].flags = m[original].flags;
     decorate(m, leaf, Decoration::Location, *place.location);
     if (auto index = decorationValue(m, original, Decoration::Index)) decorate(m, leaf, Decoration::Index, *index);
+    if (Semantic semantic = splitSemantic(semanticOf(m, original));
+        !semantic.name.empty() && place.owners.size() == 1) {
+      semantic.index += *place.location - decorationValue(m, original, Decoration::Location).value_or(0);
+      setSemantic(m, leaf, semantic.text());
+    }
     for (Id owner : place.owners) {
       for (Decoration kind : kInherited) {
         if (hasDecoration(m, owner, kind)) decorate(m, leaf, kind);
@@ -149,7 +157,7 @@ class Flattener {
     }
     m[variable].name = m.strings.intern(name);
     Id type = vectorType(m, scalar, uint32_t(count));
-    if (isPerVertex(m, variable)) type = arrayType(m, type, kVertexCount);
+    if (isPerVertex(m, variable)) type = withElement(m, storedType(m, nodes_[leaves[0]].original), type);
     m[variable].type = pointerType(m, storageAt(m, variable), type);
   }
 
@@ -179,7 +187,7 @@ class Flattener {
       const Node& node = nodes_[nodeOf_[variable]];
       Builder b = atEntry(m);
       if (isInput) b.store(variable, read(b, node, {}, {}));
-      for (Id exit : isInput ? std::vector<Id>() : entryReturns(m)) copyOut(b.before(exit), node, variable);
+      for (Id exit : isInput ? std::vector<Id>() : outputHandOvers(m)) copyOut(b.before(exit), node, variable);
     }
   }
 
@@ -189,9 +197,9 @@ class Flattener {
       copyOut(b, nodes_[node.firstPart + i], b.partAddress(address, i));
   }
 
-  Id componentAddress(Builder& b, const Node& leaf, Id index) {
-    if (!isVector(m, storedType(m, leaf.variable))) return leaf.variable;
-    return b.chain(leaf.variable, {b.apply(Op::IAdd, {index, constantFromBits(m, m.typeOf(index), leaf.component)})});
+  Id componentAddress(Builder& b, const Node& leaf, Id vector, Id index) {
+    if (!isVector(m, storedType(m, vector))) return vector;
+    return b.chain(vector, {b.apply(Op::IAdd, {index, constantFromBits(m, m.typeOf(index), leaf.component)})});
   }
 
   // Loads what lies at `indices`, or interpolates it as `interpolation` does.
@@ -222,19 +230,22 @@ class Flattener {
     return b.generate(storedType(m, variable), [&](uint32_t i) { return read(b, node, {}, {}, uintConstant(m, i)); });
   }
 
-  void write(Builder& b, const Node& from, Ids indices, Id value) {
+  void write(Builder& b, const Node& from, Ids indices, Id value, Id vertex = {}) {
     const Node& node = follow(from, indices);
+    Id vector = vertex && node.variable ? b.chain(node.variable, {vertex}) : node.variable;
     auto storeAt = [&](Id address, Id part) { b.store(address, b.bitcast(storedType(m, address), part)); };
     if (!node.variable) {
+      if (!indices.empty())
+        failAt(m, value, "an array in a mesh's output cannot be indexed at run time in this target");
       for (uint32_t i = 0; i < partCount(m, node.type); ++i)
-        write(b, nodes_[node.firstPart + i], {}, b.extract(value, i));
+        write(b, nodes_[node.firstPart + i], {}, b.extract(value, i), vertex);
     } else if (!indices.empty()) {
-      storeAt(componentAddress(b, node, indices[0]), value);
-    } else if (componentCount(m, node.type) == componentCount(m, storedType(m, node.variable))) {
-      storeAt(node.variable, value);
+      storeAt(componentAddress(b, node, vector, indices[0]), value);
+    } else if (componentCount(m, node.type) == componentCount(m, storedType(m, vector))) {
+      storeAt(vector, value);
     } else {
       for (uint32_t i = 0; i < componentCount(m, node.type); ++i)
-        storeAt(componentAddress(b, node, uintConstant(m, i)), b.extract(value, i));
+        storeAt(componentAddress(b, node, vector, uintConstant(m, i)), b.extract(value, i));
     }
   }
 
@@ -252,9 +263,11 @@ class Flattener {
       return {};
     }
     std::vector<Id> indices = accessPath(m, address).indices;
-    if (isPerVertex(m, root)) return readPerVertex(b, root, indices);
+    if (isPerVertex(m, root) && inst.op != Op::Store) return readPerVertex(b, root, indices);
+    if (isPerVertex(m, root) && indices.empty()) return accessByParts(b, id);
     if (inst.op != Op::Store) return read(b, nodes_[nodeOf_[root]], indices, inst.op == Op::Load ? Id{} : id);
-    write(b, nodes_[nodeOf_[root]], indices, inst.operand(1));
+    Id vertex = isPerVertex(m, root) ? indices[0] : Id{};
+    write(b, nodes_[nodeOf_[root]], Ids(indices).subspan(vertex ? 1 : 0), inst.operand(1), vertex);
     return erased(m, id);
   }
 
@@ -268,7 +281,7 @@ class Flattener {
 
 bool needsFlattening(const Module& m, Id global) {
   if (!isStageVariable(m, global) || builtInOf(m, global)) return false;
-  return !isLeafType(m, locatedType(m, global)) || hasDecoration(m, global, Decoration::Component) ||
+  return !isLeafType(m, storedType(m, global)) || hasDecoration(m, global, Decoration::Component) ||
          !hasDecoration(m, global, Decoration::Location);
 }
 
@@ -307,6 +320,15 @@ void changeStorage(Module& m, Id variable, StorageClass storage) {
 }
 
 Builder atEntry(Module& m) { return Builder(m).atStart(m.first(entryFunction(m, m.entryPoints[0]))); }
+
+std::vector<Id> outputHandOvers(const Module& m) {
+  if (stageOf(m, m.entryPoints[0]) != spv::ExecutionModel::Geometry) return entryReturns(m);
+  std::vector<Id> emits;
+  forEachInstruction(m, [&](Id id) {
+    if (m[id].op == Op::EmitVertex || m[id].op == Op::EmitStreamVertex) emits.push_back(id);
+  });
+  return emits;
+}
 
 std::vector<Id> entryReturns(const Module& m) {
   std::vector<Id> returns;

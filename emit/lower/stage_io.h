@@ -29,5 +29,7 @@ void changeStorage(Module& m, Id variable, spv::StorageClass storage);
 inline void makePrivate(Module& m, Id variable) { changeStorage(m, variable, spv::StorageClass::Private); }
 Builder atEntry(Module& m);
 std::vector<Id> entryReturns(const Module& m);
+// The same, but a geometry shader's outputs count each time that it emits a vertex.
+std::vector<Id> outputHandOvers(const Module& m);
 
 }  // namespace sheen

@@ -128,4 +128,15 @@ TEST_CASE("link: OpenGL source is matched by name") {
   CHECK(mentions(linked(sources, "glsl-330").at(1), "\nin vec4 b;"));
 }
 
+TEST_CASE("link: the tessellation stages tell each other what Direct3D must know") {
+  std::vector<std::string> hlsl =
+      linked({{"a.tesc",
+               "layout(vertices = 9) out; void main() { gl_out[gl_InvocationID].gl_Position = gl_in[0].gl_Position; }"},
+              {"a.tese",
+               "layout(quads, fractional_even_spacing, cw) in; void main() { gl_Position = gl_in[0].gl_Position; }"}},
+             "hlsl");
+  checkMentions(hlsl.at(0), {"[domain(\"quad\")]", "fractional_even", "triangle_cw"});
+  checkMentions(hlsl.at(1), {"OutputPatch<StageInput, 9>"});
+}
+
 }  // namespace sheen::test

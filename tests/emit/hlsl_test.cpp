@@ -31,7 +31,7 @@ TEST_CASE("HLSL: a fragment shader reads as if written in it") {
   CHECK(fromFragment(R"(
     layout(set = 1, binding = 2) uniform sampler2D scene;
     layout(push_constant) uniform Blur { vec2 direction; int taps; };
-    layout(location = 3) in vec2 uv;
+    layout(location = 1) in vec2 uv;
     layout(location = 0) out vec4 colour;
     void main() {
       vec3 sum = vec3(0);
@@ -48,7 +48,9 @@ Texture2D<float4> scene : register(t2, space1);
 SamplerState scene_sampler : register(s2, space1);
 
 struct StageInput {
-    float2 uv : TEXCOORD3;
+    float4 position : SV_Position;
+    float4 unused0 : TEXCOORD0;
+    float4 uv : TEXCOORD1;
 };
 
 struct StageOutput {
@@ -59,7 +61,7 @@ StageOutput main(StageInput input) {
     StageOutput output = (StageOutput)0;
     float3 sum = (float3)0.0f;
     for (int i = 0; i < taps; i++) {
-        sum += scene.Sample(scene_sampler, input.uv + direction * float(i)).xyz;
+        sum += scene.Sample(scene_sampler, input.uv.xy + direction * float(i)).xyz;
     }
     output.colour = float4(sum, 1.0f);
     return output;
@@ -163,8 +165,8 @@ TEST_CASE("HLSL: a block of per-vertex inputs is read at each vertex") {
     layout(location = 1) pervertexEXT in Corner { vec2 uv; float weights[2]; } corners[3];
     layout(location = 0) out vec2 colour;
     void main() { colour = corners[2].uv * corners[1].weights[1] * gl_BaryCoordEXT.x; })"),
-                {"nointerpolation float corners_weights_1 : TEXCOORD3",
-                 "GetAttributeAtVertex(input.corners_uv, 2) * GetAttributeAtVertex(input.corners_weights_1, 1)"});
+                {"nointerpolation float4 corners_weights_1 : TEXCOORD3",
+                 "GetAttributeAtVertex(input.corners_uv, 2).xy * GetAttributeAtVertex(input.corners_weights_1, 1).x"});
 }
 
 TEST_CASE("HLSL: what a person would leave out is left out") {
@@ -188,14 +190,15 @@ TEST_CASE("HLSL: stage variables are flattened to one for each location, in orde
     layout(location = 0) out vec2 colours[2];
     void main() { colours[surface.id] = surface.frame * second * first * surface.fog; })"),
                 {R"(struct StageInput {
-    nointerpolation int surface_id : TEXCOORD0;
-    centroid float2 surface_frame_0 : TEXCOORD1;
-    centroid float2 surface_frame_1 : TEXCOORD2;
-    noperspective float surface_fog : TEXCOORD3;
+    float4 position : SV_Position;
+    nointerpolation int4 surface_id : TEXCOORD0;
+    centroid float4 surface_frame_0 : TEXCOORD1;
+    centroid float4 surface_frame_1 : TEXCOORD2;
+    noperspective float4 surface_fog : TEXCOORD3;
     float4 second_first : TEXCOORD4;
 };)",
                  "input.second_first.zw", "input.second_first.x",
-                 "colours[input.surface_id] =", "output.colours_1 = colours[1]", "float2 colours_1 : SV_Target1"});
+                 "colours[input.surface_id.x] =", "output.colours_1 = colours[1]", "float2 colours_1 : SV_Target1"});
 }
 
 TEST_CASE("HLSL: a specialisation constant is a macro that may be left undefined") {
@@ -239,7 +242,7 @@ TEST_CASE("HLSL: operations whose namesakes mean something else are written out"
     layout(location = 0) in vec2 v;
     layout(location = 0) out vec2 colour;
     void main() { colour = mod(v, v.yx) + sign(v) / sign(v.yx) + mix(v, v.yx, lessThan(v, vec2(0))); })"),
-                {"return x - y * floor(x / y);", "float2(sign(input.v)) / float2(sign(input.v.yx))", " ? "});
+                {"return x - y * floor(x / y);", "float2(sign(input.v.xy)) / float2(sign(input.v.yx))", " ? "});
 }
 
 TEST_CASE("HLSL: signed arithmetic that may overflow is unsigned, and the rest is left alone") {

@@ -30,11 +30,13 @@ Findings checkSeed(uint32_t seed) {
   for (const Variant& variant :
        variantsOf(fmt::format("layout{}.spv", seed), module, {Spirv, Glsl, OpenGl, Hlsl, Msl})) {
     Verdict verdict = runVariant(variant, reference);
-    std::string target = Target{variant.language}.name();
+    std::string target = Target{variant.language, variant.version}.name();
     if (verdict.kind == Verdict::Kind::Same) {
       findings.push_back({target + ": agrees"});
     } else if (verdict.kind == Verdict::Kind::Refused && isBeyondGlsl(variant, verdict, program)) {
       findings.push_back({target + ": refused"});
+    } else if (verdict.kind == Verdict::Kind::NeedsModel6) {
+      findings.push_back({target + ": refused, since it lacks a type"});
     } else {
       findings.push_back(
           {target + ": differs", fmt::format("{}: {}\n{}", variant.describe(), verdict.complaint, verdict.text)});

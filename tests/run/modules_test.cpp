@@ -35,10 +35,10 @@ Findings runModule(const std::filesystem::path& path) {
     Reference reference = variedReference(peers::wordsOf(bytes));
     for (const Variant& variant : variantsOf(path, bytes, {Spirv, Glsl, Hlsl})) {
       Verdict verdict = runVariant(variant, reference);
-      constexpr const char* kOutcomes[] = {"same",      "refused",        "rejected",
-                                           "different", "beyond glslang", "only checked"};
+      constexpr const char* kOutcomes[] = {
+          "same", "refused", "rejected", "different", "beyond glslang", "only checked", "needs shader model 6"};
       bool isFailure = verdict.kind == Verdict::Kind::Rejected || verdict.kind == Verdict::Kind::Different;
-      findings.push_back({fmt::format("{}{}: {}", Target{variant.language}.name(),
+      findings.push_back({fmt::format("{}{}: {}", Target{variant.language, variant.version}.name(),
                                       variant.usesDxc ? " through dxc" : "", kOutcomes[size_t(verdict.kind)]),
                           isFailure ? variant.describe() + ": " + verdict.complaint : ""});
     }

@@ -32,7 +32,7 @@ Result<Shader> loadInput(const Variant& variant) {
 Result<std::string> compile(const Variant& variant) {
   Result<Shader> shader = loadInput(variant);
   if (!shader.value) return {std::nullopt, shader.diagnostics};
-  return emit(std::move(*shader.value), {variant.language});
+  return emit(std::move(*shader.value), {variant.language, variant.version});
 }
 
 Verdict verdictOn(const Outputs& outputs, const Reference& reference, const std::string& text) {
@@ -100,7 +100,7 @@ Reference::Reference(const Words& original, const WorkloadOptions& options)
 
 std::string Variant::describe() const {
   return fmt::format("{} -t {} {}{}", name,
-                     language == Language::OpenGl ? "glsl-330 or later" : Target{language}.name(),
+                     language == Language::OpenGl ? "glsl-330 or later" : Target{language, version}.name(),
                      passOrder != 0 ? flagFor(randomPasses(passOrder))
                      : optimise     ? "-O"
                                     : "-O0",
@@ -111,6 +111,8 @@ std::vector<Variant> variantsOf(const std::string& name, const std::string& inpu
                                 const std::vector<Language>& languages) {
   std::vector<Variant> variants;
   for (Language language : languages) {
+    if (language == Language::Hlsl)
+      variants.push_back({.name = name, .input = input, .language = language, .usesDxc = hasDxc(), .version = 51});
     if (language <= Language::Glsl) {
       variants.push_back(
           {.name = name, .input = input, .language = language, .passOrder = seedFor(input) + uint32_t(language)});
@@ -127,6 +129,9 @@ std::vector<Variant> variantsOf(const std::string& name, const std::string& inpu
 Verdict runVariant(const Variant& variant, const Reference& reference) {
   if (Target{variant.language}.isOpenGl()) return runInOpenGl(variant, reference);
   Result<std::string> output = compile(variant);
+  if (!output.value && variant.version != 0 &&
+      output.diagnostics.back().message.find("; use hlsl-6.") != std::string::npos)
+    return {Verdict::Kind::NeedsModel6};
   if (!output.value) return {Verdict::Kind::Refused, output.diagnostics.back().text()};
   std::string text = variant.language == Language::Spirv ? "" : *output.value;
   if (variant.language == Language::Msl) return runMsl(text, reference);

@@ -21,12 +21,13 @@ struct Variant {
   bool optimise = true;
   bool usesDxc = false;    // in place of glslang, for HLSL
   uint32_t passOrder = 0;  // the seed of a random one, or 0 for the usual
+  uint32_t version = 0;
 
   std::string describe() const;
 };
 
 struct Verdict {
-  enum class Kind : uint8_t { Same, Refused, Rejected, Different, NeedsDxc, OnlyChecked };
+  enum class Kind : uint8_t { Same, Refused, Rejected, Different, NeedsDxc, OnlyChecked, NeedsModel6 };
 
   Kind kind = Kind::Same;
   std::string complaint;
@@ -34,7 +35,7 @@ struct Verdict {
 };
 
 // The input in each language, at -O0 and -O, and as SPIR-V and GLSL after random passes. HLSL comes twice where there
-// is a dxc. OpenGL comes only at -O0, and ES only at -O.
+// is a dxc, and once more as shader model 5.1. OpenGL comes only at -O0, and ES only at -O.
 std::vector<Variant> variantsOf(const std::string& name, const std::string& input,
                                 const std::vector<Target::Language>& languages);
 

@@ -15,9 +15,14 @@ bool hasDxc() {
 
 std::vector<std::string> dxcArgumentsOf(const std::string& hlsl) {
   constexpr std::string_view kStart = "// dxc ";
-  if (!hlsl.starts_with(kStart)) return {};
+  bool isForFxc = hlsl.starts_with("// fxc ");
+  if (!hlsl.starts_with(kStart) && !isForFxc) return {};
   std::istringstream words(hlsl.substr(kStart.size(), hlsl.find('\n') - kStart.size()));
-  return {std::istream_iterator<std::string>(words), {}};
+  std::vector<std::string> arguments{std::istream_iterator<std::string>(words), {}};
+  if (!isForFxc) return arguments;
+  arguments.at(1).replace(3, 3, "6_0");
+  arguments.insert(arguments.end(), {"-HV", "2016"});
+  return arguments;
 }
 
 GlslangResult runDxc(const std::string& hlsl, const std::vector<std::string>& furtherArguments) {

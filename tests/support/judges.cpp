@@ -59,6 +59,10 @@ bool isBeyondGlslang(const std::string& hlsl) {
                                                     "int64_t",
                                                     ", minLod)",
                                                     ", status)"};  // the last two end a texture call
+  // Where inputs are arrays, glslang rejects clip and cull distances, or crashes.
+  if (hlsl.find("Distance0;") != std::string::npos &&
+      (hlsl.find("[domain(") != std::string::npos || hlsl.find("[maxvertexcount(") != std::string::npos))
+    return true;
   std::vector<std::string> arguments = dxcArgumentsOf(hlsl);
   return std::none_of(arguments.begin(), arguments.end(),
                       [](const std::string& word) { return word.ends_with("s_6_0"); }) ||
