@@ -18,7 +18,7 @@ struct Semantic {
   uint32_t index = 0;
 
   std::string text() const { return std::string(name) + std::to_string(index); }
-  friend auto operator<=>(const Semantic&, const Semantic&) = default;
+  friend bool operator==(const Semantic&, const Semantic&) = default;
 };
 
 Semantic splitSemantic(std::string_view text);

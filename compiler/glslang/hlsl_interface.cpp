@@ -68,7 +68,7 @@ class Varyings {
     std::ranges::stable_sort(movable_, {}, [&](Id variable) {
       Semantic semantic = splitSemantic(semanticOf(m, variable));
       return std::tuple(hasDecoration(m, variable, Decoration::Patch), wantedLocation(semantic) >= kFirstShared,
-                        semantic);
+                        semantic.name, semantic.index);
     });
     for (Id variable : movable_) place(variable, firstFree(variable));
   }
@@ -155,7 +155,7 @@ void bindRegisters(Module& m, bool separatesClasses) {
     ends.try_emplace({kRegisterClasses[binding % 4], set, binding / 4}, binding / 4 + 1);
   // As dxc does, but it gives an unused one no register at all.
   IdMap<bool> isUsed = findUsedGlobals(m);
-  std::ranges::stable_partition(unplaced, [&](Id resource) { return isUsed.get(resource); });
+  std::stable_partition(unplaced.begin(), unplaced.end(), [&](Id resource) { return isUsed.get(resource); });
   for (Id resource : unplaced) {
     SourceRegister slot{registerClass(m, resource), 0, setOf(resource)};
     for (auto next = ends.lower_bound({slot.kind, slot.space, 0});

@@ -70,7 +70,7 @@ size_t HlslTokens::find(size_t at, std::initializer_list<std::string_view> ends)
   return at;
 }
 
-void HlslTokens::replace(size_t at, std::string text) {
+void HlslTokens::replace(size_t at, std::string_view text) {
   tokens_[at].before += text;
   tokens_[at].isReplaced = true;
 }

@@ -22,7 +22,7 @@ class HlslTokens {
   // The first of `ends` from `at` on that is not in brackets, or else the bracket that closes around `at`.
   size_t find(size_t at, std::initializer_list<std::string_view> ends) const;
 
-  void replace(size_t at, std::string text);
+  void replace(size_t at, std::string_view text);
   // Outer ones must be made first. `last` is included.
   void wrap(size_t first, size_t last, std::string_view before, std::string_view after);
   std::string text() const;

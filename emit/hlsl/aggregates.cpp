@@ -7,7 +7,11 @@ void constructInVariables(Module& m) {
   std::vector<Id> all;
   std::vector<Id> pending;
   forEachInstruction(m, [&](Id id) {
-    if (isConstruct(id)) return all.push_back(id);
+    if (isConstruct(id)) all.push_back(id);
+  });
+  if (all.empty()) return;
+  forEachInstruction(m, [&](Id id) {
+    if (isConstruct(id)) return;
     for (Id operand : m[id].operands()) {
       if (isConstruct(operand) && m[operand].parent) pending.push_back(operand);
     }

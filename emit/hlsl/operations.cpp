@@ -96,7 +96,8 @@ Id lowerIndexing(Builder& b, Id id) {
   const Inst& inst = m[id];
   if (inst.operandCount() == 1) return inst.operand(0);
   if (m[inst.operand(0)].op == Op::Splat) return m[inst.operand(0)].operand(0);  // which DXC fails to index in SPIR-V
-  if (m[inst.operand(0)].decorations && inst.op == Op::AccessChain) {
+  if (inst.op == Op::AccessChain &&
+      (storageAt(m, id) == StorageClass::Input || storageAt(m, id) == StorageClass::Output)) {
     if (Id place = lowerStageAccess(b, id)) return place;
   }
   clampConstantIndices(m, id);

@@ -59,10 +59,10 @@ Id lowerStageAccess(Builder& b, Id id) {
   Module& m = b.m;
   Inst& inst = m[id];
   Id address = inst.operand(0);
-  if (isInArrayOfStructs(m, address))
+  Id declared = storedType(m, address);
+  if (isArray(m, declared) && isInArrayOfStructs(m, address))
     return inst.op == Op::AccessChain ? lowerVertexChain(b, id) : accessByParts(b, id);
   if (inst.op == Op::AccessChain) return {};
-  Id declared = storedType(m, address);
   if (inst.op == Op::Store) {
     Id& value = inst.operands()[1];
     if (m.typeOf(value) == declared) return {};

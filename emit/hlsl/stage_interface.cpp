@@ -42,7 +42,7 @@ class InterfaceBuilder {
     for (std::vector<Id>* list : {&io.inputs, &io.outputs}) {
       // Stages link by register, so what a vertex shader cannot give comes after what it can.
       auto isEarly = [&](Id variable) { return builtInOf(m, variable).value_or(Position) != PrimitiveId; };
-      if (!std::ranges::all_of(*list, isEarly)) std::ranges::stable_partition(*list, isEarly);
+      if (!std::ranges::all_of(*list, isEarly)) std::stable_partition(list->begin(), list->end(), isEarly);
       for (Id variable : *list) add(variable);
     }
     stage_.perPatch.fields.insert(stage_.perPatch.fields.end(), levels.begin(), levels.end());

@@ -75,22 +75,34 @@ constexpr std::string_view kFamilies[] = {
 // clang-format on
 
 // FXC knows these in any mixture of cases.
-bool isEffectWord(std::string_view name) {
-  constexpr std::string_view kWords[] = {"asm",       "decl",        "dword",       "pass",      "pixelshader",
-                                         "technique", "technique10", "technique11", "texture1d", "texture2d",
-                                         "texture3d", "texturecube", "vertexshader"};
-  return std::ranges::any_of(kWords, [&](std::string_view word) {
-    return std::ranges::equal(word, name, [](char lower, char any) { return lower == (any | 0x20); });
-  });
-}
+constexpr std::string_view kEffectWords[] = {"asm",       "decl",        "dword",       "pass",      "pixelshader",
+                                             "technique", "technique10", "technique11", "texture1d", "texture2d",
+                                             "texture3d", "texturecube", "vertexshader"};
+
+constexpr char lowerCase(char c) { return char(c | 0x20); }
+// A hash of the first two letters, in either case.
+constexpr uint8_t startOf(std::string_view word) { return uint8_t(lowerCase(word[0]) * 29 + lowerCase(word[1])); }
+
+// Spares most names a walk through the three lists.
+constexpr auto kIsListedStart = [] {
+  std::array<bool, 256> isListed{};
+  for (std::string_view word : kScalars) isListed[startOf(word)] = true;
+  for (std::string_view word : kFamilies) isListed[startOf(word)] = true;
+  for (std::string_view word : kEffectWords) isListed[startOf(word)] = true;
+  return isListed;
+}();
 
 bool isReserved(std::string_view name) {
   static const WordSet kWords(fmt::format("{} {} {} {}", kKeywords, kTypes, kFunctions, kRayAndNodeNames));
+  if (kWords.contains(name)) return true;
+  if (name.size() < 2 || !kIsListedStart[startOf(name)]) return false;
   auto isSized = [&](std::string_view scalar) { return scalar[0] == name[0] && isSizedName(name, scalar); };
   auto isOf = [&](std::string_view family) { return family[0] == name[0] && name.starts_with(family); };
-  return kWords.contains(name) || isEffectWord(name) ||
-         std::any_of(std::begin(kScalars), std::end(kScalars), isSized) ||
-         std::any_of(std::begin(kFamilies), std::end(kFamilies), isOf);
+  auto isInAnyCase = [&](std::string_view word) {
+    return word.size() == name.size() && std::ranges::equal(word, name, {}, {}, lowerCase);
+  };
+  return std::ranges::any_of(kScalars, isSized) || std::ranges::any_of(kFamilies, isOf) ||
+         std::ranges::any_of(kEffectWords, isInAnyCase);
 }
 
 using enum Op;
