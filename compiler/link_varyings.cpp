@@ -34,7 +34,7 @@ struct Place {
   uint32_t location = 0;
   uint32_t component = 0;
 
-  friend auto operator<=>(Place, Place) = default;  // NOLINT(modernize-use-nullptr)
+  friend auto operator<=>(Place, Place) = default;
 };
 
 std::vector<Id> varyingsOf(const Module& m, StorageClass storage) {

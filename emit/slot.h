@@ -11,7 +11,7 @@ struct BindingPoint {
   uint32_t set = 0;
   uint32_t binding = 0;
 
-  friend auto operator<=>(BindingPoint, BindingPoint) = default;  // NOLINT(modernize-use-nullptr)
+  friend auto operator<=>(BindingPoint, BindingPoint) = default;
 };
 
 // What has no binding in the input is in a set that no device has.

@@ -121,7 +121,7 @@ void SlotTable::choose(const Module& m, std::span<SlotClaim> claims, const SlotC
     // In Metal, both halves of a combined sampler can be in one class, and the sampler then follows the texture.
     bool follows =
         apiOf(choice.kind) == SlotClass::Buffer && isSampler(m, claim.variable) && !isSampler(m, first->variable);
-    if (&claim != first && !hasAliases(choice.kind) && !(follows && claim.resource == first->resource)) continue;
+    if (&claim != first && !hasAliases(choice.kind) && (!follows || claim.resource != first->resource)) continue;
     claim.isChosen = true;
     claim.slot.index = choice.index + (follows ? std::max(1U, first->slot.count) : 0);
     claim.chosenSpace = choice.space;

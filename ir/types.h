@@ -68,7 +68,7 @@ inline uint32_t columnCount(const Module& m, Id matrix) { return m[matrix].liter
 inline uint32_t rowCount(const Module& m, Id matrix) { return componentCount(m, m[matrix].operand(0)); }
 // The scalar, vector or matrix type of the same shape.
 Id withScalar(Module& m, Id type, Id scalar);
-Id withSignedness(Module& m, Id integerType, bool isSigned);
+Id withSignedness(Module& m, Id type, bool wantSigned);
 
 // Parts are a struct's members, an array's elements, a matrix's columns or a vector's components.
 // The count is 0 for anything else, and for an array whose length is not known yet.

@@ -52,7 +52,7 @@ Id lowerToVersion(Builder& b, Id id, uint32_t version) {
   switch (inst.op) {
     case Op::CopyLogical: return isOld ? copyByParts(b, inst.type, inst.operand(0)) : Id{};
     case Op::Select:
-      if (!isOld || !(isVector(m, inst.type) || partCount(m, inst.type) > 0)) return {};
+      if (!isOld || (!isVector(m, inst.type) && partCount(m, inst.type) == 0)) return {};
       if (!isVector(m, inst.type)) return selectByParts(b, id);
       if (!isVector(m, m.typeOf(inst.operand(0))))
         inst.operands()[0] = b.splat(inst.operand(0), componentCount(m, inst.type));

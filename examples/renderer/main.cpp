@@ -36,7 +36,7 @@ void draw(Canvas& canvas, const Pipelines& pipelines, const char* picture) {
   }
   if (stbi_write_png(picture, kWidth, kTile, 4, canvas.pixels(), 0) == 0)
     throw std::runtime_error("cannot write the picture");
-  std::cout << "wrote " << picture << std::endl;
+  std::cout << "wrote " << picture << '\n' << std::flush;
 }
 
 void run(const char* shader, const char* picture) {

@@ -73,7 +73,7 @@ bool isComposite(const Module& m, Id type) { return isAggregate(m, type) || isVe
 // None if the path leaves the type.
 Id typeAtPath(const Module& m, Id type, Words path) {
   for (uint32_t index : path) {
-    if (!isComposite(m, type) || (index >= partCount(m, type) && !(isArray(m, type) && partCount(m, type) == 0)))
+    if (!isComposite(m, type) || (index >= partCount(m, type) && (!isArray(m, type) || partCount(m, type) != 0)))
       return {};
     type = partType(m, type, index);
   }

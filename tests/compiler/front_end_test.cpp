@@ -133,7 +133,7 @@ TEST_CASE("source: a very long expression compiles, and a longer one is refused 
   CHECK(sumOf(300'000).starts_with("a.frag:4: error: the source has more than the limit of 200000 operators"));
 
   std::string nested = "x";
-  for (int i = 0; i < 30; ++i) nested = "TWICE(" + nested + ")";
+  for (int i = 0; i < 30; ++i) nested.insert(0, "TWICE(").append(")");
   CHECK(mentions(compile("a.frag", "#define TWICE(a) a + a\nvoid main() { " + nested + "; }", "spirv"), "limit of"));
 }
 

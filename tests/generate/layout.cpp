@@ -163,7 +163,7 @@ class Generator {
       std::string index = fmt::format("%c{}", i);
       if (shape.kind != Kind::Struct && random_.oneIn(2)) index = compute("OpIAdd %uint %zero " + index);
       copy(shape.part(i), {from.variable, from.storage, &from.placed->part(i)},
-           {to.variable, to.storage, &to.placed->part(i)}, path + " " + index);
+           {to.variable, to.storage, &to.placed->part(i)}, fmt::format("{} {}", path, index));
     }
   }
 

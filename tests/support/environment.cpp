@@ -1,6 +1,5 @@
 #include "tests/support/environment.h"
 
-#include <cstdio>
 #include <cstdlib>
 #include <numeric>
 #include <sstream>
@@ -30,7 +29,8 @@ std::vector<uint32_t> seeds(uint32_t count) {
   uint32_t first = 0;
   uint32_t last = count - 1;
   const char* chosen = std::getenv("SHEEN_SEEDS");
-  if (chosen != nullptr && (std::sscanf(chosen, "%u-%u", &first, &last) != 2 || last < first)) {
+  char dash = 0;
+  if (chosen != nullptr && (!(std::istringstream(chosen) >> first >> dash >> last) || dash != '-' || last < first)) {
     throw std::runtime_error("SHEEN_SEEDS must be a range, such as 100-199");
   }
   std::vector<uint32_t> all(last - first + 1);

@@ -34,20 +34,21 @@ class Contexts {
   Contexts(const Contexts&) = delete;
   Contexts& operator=(const Contexts&) = delete;
   ~Contexts() {
-    eglMakeCurrent(display(), EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    for (EGLContext context : contexts_) eglDestroyContext(display(), context);
+    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    for (EGLContext context : contexts_) eglDestroyContext(display_, context);
   }
 
   void use(bool isEs) {
     EGLContext& context = contexts_[isEs ? 1 : 0];
     const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, isEs ? 0 : 3, EGL_NONE};
     eglBindAPI(isEs ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
-    if (!context) context = eglCreateContext(display(), EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
-    if (!context || !eglMakeCurrent(display(), EGL_NO_SURFACE, EGL_NO_SURFACE, context))
+    if (!context) context = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+    if (!context || !eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
       throw std::runtime_error("EGL gives no OpenGL context");
   }
 
  private:
+  EGLDisplay display_ = display();
   std::array<EGLContext, 2> contexts_{};
 };
 
