@@ -93,6 +93,7 @@ fs::path singleOutput(const Options& options, bool isSingle) {
 
 std::vector<Job> planJobs(const Options& options) {
   std::vector<Job> jobs;
+  jobs.reserve(options.inputs.size());
   for (const std::string& input : options.inputs)
     jobs.push_back({input, input == "-" ? "stdin" : fs::path(input).filename().string()});
   for (const Permutation& permutation : options.permutations) jobs = permute(jobs, permutation);

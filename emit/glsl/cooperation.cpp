@@ -97,7 +97,7 @@ void exposeTopLevelCalls(Module& m) {
     Op op = m[id].op;
     mayHaveReturned |= op == Return;
     bool isInterlock = op == BeginInvocationInterlockEXT || op == EndInvocationInterlockEXT;
-    if (!isInterlock && !(hasPatchBarrier && op == ControlBarrier)) return;
+    if (!isInterlock && (!hasPatchBarrier || op != ControlBarrier)) return;
     if (mayHaveReturned || cfg.around(id).enclosing || contains(seen, op)) {
       failAt(m, id, "{} inside control flow cannot be written in GLSL",
              isInterlock ? "a fragment interlock" : "a tessellation barrier");
@@ -117,8 +117,8 @@ Id lowerAtomic(Builder& b, Id id, Prelude& prelude) {
   if (isInteger(m, type) && bitWidth(m, type) == 64) prelude.require(feature::kAtomicInt64, id);
   bool onImage = m[inst.operand(0)].op == ImageTexelPointer;
   bool isVulkan = prelude.dialect.isVulkan();
-  if (isFloat(m, type) && !(onImage && inst.op == AtomicExchange && prelude.dialect.isEs()))
-    prelude.require(feature::kAtomicFloat, id);
+  bool isCoreInEs = onImage && inst.op == AtomicExchange && prelude.dialect.isEs();
+  if (isFloat(m, type) && !isCoreInEs) prelude.require(feature::kAtomicFloat, id);
   if (isFloat(m, type) && bitWidth(m, type) == 64 && !isVulkan) prelude.require(feature::kAtomicFloat2, id);
   if (inst.op == AtomicFMinEXT || inst.op == AtomicFMaxEXT || bitWidth(m, type) == 16)
     prelude.require(feature::kAtomicFloat2, id);

@@ -89,6 +89,7 @@ Id lowerBitcast(Builder& b, Id id, Prelude& prelude) {
   std::string spelling = fmt::format("{}pack{}($0)", widens ? "" : "un", shape);
   Id scalar = carrier(width);
   std::vector<Id> parts;
+  parts.reserve(groups);
   for (uint32_t i = 0; i < groups; ++i) {
     parts.push_back(b.intrinsic(spelling, vectorType(m, scalar, widens ? 1 : ratio),
                                 {widens ? b.slice(bits, i * ratio, ratio) : b.extract(bits, i)}));

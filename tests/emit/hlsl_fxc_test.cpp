@@ -78,9 +78,9 @@ TEST_CASE("HLSL 5: a barrier must be in flow that FXC sees to be uniform") {
   std::string head = kCompute + std::string("layout(binding = 1) uniform U { int k; }; void main() { cell = vec4(n);");
   std::string tail = "barrier(); n = int(cell.x); }";
   for (const char* uniform : {"if (k > gl_WorkGroupID.x) return;", "for (int i = 0; i < k; i++)", "if (n > 0) n = 1;"})
-    checkMentions(judged("a.comp", head + uniform + tail), {"WithGroupSync"});
+    checkMentions(judged("a.comp", (head + uniform).append(tail)), {"WithGroupSync"});
   for (const char* varying : {"if (n > 0) return;", "for (int i = 0; i < gl_LocalInvocationIndex; i++)"})
-    checkMentions(translate("a.comp", head + varying + tail),
+    checkMentions(translate("a.comp", (head + varying).append(tail)),
                   {"a barrier in control flow that depends on the thread", "use hlsl-6.0"});
 }
 

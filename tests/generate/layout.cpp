@@ -161,7 +161,7 @@ class Generator {
     for (uint32_t i = 0; i < shape.count; ++i) {
       if (i > 0 && random_.oneIn(6)) continue;
       std::string index = fmt::format("%c{}", i);
-      if (shape.kind != Kind::Struct && random_.oneIn(2)) index = compute("OpIAdd %uint %zero " + index);
+      if (shape.kind != Kind::Struct && random_.oneIn(2)) index = compute(fmt::format("OpIAdd %uint %zero {}", index));
       copy(shape.part(i), {from.variable, from.storage, &from.placed->part(i)},
            {to.variable, to.storage, &to.placed->part(i)}, fmt::format("{} {}", path, index));
     }
