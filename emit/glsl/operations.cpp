@@ -171,7 +171,8 @@ Id lowerAccess(Builder& b, Id id) {
   Id top = innermostElement(m, storedType(m, root));
   bool isBlock = isStruct(m, top) && innermostElement(m, type) == top;
   bool isUnsized = isBuiltIn || (isVarying && root == inst.operand(0) && isArrayedOverVertices(m, root));
-  return (isBlock && (isVarying || isBufferBlock(m, root))) || isUnsized ? accessByParts(b, id) : Id{};
+  bool isReference = m[root].op != Op::Variable;
+  return (isBlock && (isVarying || isReference || isBufferBlock(m, root))) || isUnsized ? accessByParts(b, id) : Id{};
 }
 
 Id lowerPrintf(Builder& b, Id id, Prelude& prelude) {

@@ -98,6 +98,37 @@ TEST_CASE("GLSL: any name becomes a distinct identifier") {
   CHECK(mentions(glsl, "float v_void_f;"));
 }
 
+TEST_CASE("GLSL: a whole struct behind a buffer reference is copied by its members") {
+  std::string module = assemble(R"(OpCapability Shader
+    OpCapability PhysicalStorageBufferAddresses
+    OpExtension "SPV_KHR_physical_storage_buffer"
+    OpMemoryModel PhysicalStorageBuffer64 GLSL450
+    OpEntryPoint Fragment %main "main"
+    OpExecutionMode %main OriginUpperLeft
+    OpMemberName %pair 1 "second"
+    OpMemberDecorate %pair 0 Offset 0
+    OpMemberDecorate %pair 1 Offset 4
+    %void = OpTypeVoid
+    %fn = OpTypeFunction %void
+    %uint = OpTypeInt 32 0
+    %uvec2 = OpTypeVector %uint 2
+    %pair = OpTypeStruct %uint %uint
+    %reference = OpTypePointer PhysicalStorageBuffer %pair
+    %zero = OpConstant %uint 0
+    %eight = OpConstant %uint 8
+    %low = OpConstantComposite %uvec2 %eight %zero
+    %high = OpConstantComposite %uvec2 %zero %eight
+    %main = OpFunction %void None %fn
+    %entry = OpLabel
+    %from = OpBitcast %reference %low
+    %to = OpBitcast %reference %high
+    %value = OpLoad %pair %from Aligned 4
+    OpStore %to %value Aligned 4
+    OpReturn
+    OpFunctionEnd)");
+  CHECK(mentions(checked(compile("a.spv", module, "glsl", unoptimised())), ".second = "));
+}
+
 TEST_CASE("GLSL: a block says its packing, and its offsets only where they are unusual") {
   std::string glsl = fromFragment(R"(#extension GL_EXT_scalar_block_layout : require
     layout(binding = 0, scalar) readonly buffer Tight { float a; vec3 b; } tight;
