@@ -6,6 +6,7 @@
 #include "bench/peers.h"
 #include "tests/support/environment.h"
 #include "tests/support/glslang.h"
+#include "tests/support/parallel.h"
 
 namespace sheen::test {
 namespace {
@@ -31,11 +32,8 @@ std::string compileWithGlslang(const CorpusFile& file) {
                                                           .assignsBindings = true,
                                                           .assignsLocations = file.language() == SourceLanguage::Hlsl,
                                                           .legalises = true});
-  if (!result.complaint.empty()) throw std::runtime_error(file.path.string() + ": " + result.complaint);
-  return result.spirv;
+  return result.complaint.empty() ? result.spirv : "";
 }
-
-}  // namespace
 
 std::vector<CorpusFile> readManifest() {
   std::istringstream manifest(readFile(corpusDirectory() / "MANIFEST.tsv"));
@@ -48,6 +46,21 @@ std::vector<CorpusFile> readManifest() {
   return files;
 }
 
-std::string moduleOf(const CorpusFile& file) { return file.isAssembly() ? assemble(file) : compileWithGlslang(file); }
+CorpusFile withModule(CorpusFile file) {
+  file.module = file.isAssembly() ? assemble(file) : compileWithGlslang(file);
+  return file;
+}
+
+}  // namespace
+
+const Corpus& corpus() {
+  static const Corpus kCorpus = [] {
+    Corpus read{mapInParallel(readManifest(), withModule)};
+    read.leftOut = std::erase_if(read.files, [](const CorpusFile& file) { return file.module.empty(); });
+    if (read.leftOut * 100 > read.files.size()) throw std::runtime_error("glslang refuses over 1% of the corpus");
+    return read;
+  }();
+  return kCorpus;
+}
 
 }  // namespace sheen::test

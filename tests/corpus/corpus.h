@@ -10,6 +10,7 @@ struct CorpusFile {
   spv::ExecutionModel stage;
   std::string environment;
   std::string entryPoint;
+  std::string module;  // the SPIR-V that the README's commands give
 
   bool isAssembly() const { return path.parent_path().filename() == "spvasm"; }
   SourceLanguage language() const {
@@ -17,8 +18,11 @@ struct CorpusFile {
   }
 };
 
-std::vector<CorpusFile> readManifest();
-// The SPIR-V that the README's commands give.
-std::string moduleOf(const CorpusFile& file);
+struct Corpus {
+  std::vector<CorpusFile> files;
+  size_t leftOut = 0;  // because this glslang is stricter than the one that the corpus was chosen with
+};
+
+const Corpus& corpus();
 
 }  // namespace sheen::test

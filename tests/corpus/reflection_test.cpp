@@ -80,7 +80,7 @@ class Comparison {
 };
 
 Findings compare(const CorpusFile& file) {
-  std::string module = moduleOf(file);
+  std::string module = file.module;
   Json theirs;
   try {
     spirv_cross::CompilerReflection peer(peers::wordsOf(module));
@@ -99,7 +99,7 @@ Findings compare(const CorpusFile& file) {
 }  // namespace
 
 TEST_CASE("corpus: reflection has all that SPIRV-Cross's has" * doctest::skip(!hasCorpus())) {
-  CHECK(report("reflection", mapInParallel(readManifest(), compare))["agrees"] >= 1000);
+  CHECK(report("reflection", mapInParallel(corpus().files, compare))["agrees"] >= 1000);
 }
 
 }  // namespace sheen::test

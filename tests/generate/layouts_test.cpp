@@ -48,7 +48,8 @@ Findings checkSeed(uint32_t seed) {
 }  // namespace
 
 TEST_CASE("generate: every word of a buffer is read and written where its layout says") {
-  report("generated layouts", mapInParallel(seeds(32), checkSeed));
+  std::vector<uint32_t> chosen = seeds(32);
+  CHECK(report("generated layouts", mapInParallel(chosen, checkSeed))["spirv: agrees"] >= chosen.size());
 }
 
 }  // namespace sheen::test

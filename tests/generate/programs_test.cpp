@@ -52,7 +52,8 @@ Findings checkSeed(uint32_t seed) {
 }  // namespace
 
 TEST_CASE("generate: programs give their originals' results in every target") {
-  report("generated programs", mapInParallel(seeds(24), checkSeed));
+  std::vector<uint32_t> chosen = seeds(24);
+  CHECK(report("generated programs", mapInParallel(chosen, checkSeed))["source: agrees everywhere"] == chosen.size());
 }
 
 TEST_CASE("generate: shrinking keeps only what the failure needs") {
