@@ -12,6 +12,9 @@ list(REMOVE_ITEM test_sources ${runner_sources})
 add_library(sheen_runner STATIC ${runner_sources})
 target_link_libraries(sheen_runner PUBLIC
   sheen_peers Vulkan::Vulkan glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+if(SHEEN_SANITISERS)  # glslang is built without type information
+  target_compile_options(sheen_runner PRIVATE -fno-sanitize=vptr)
+endif()
 
 add_executable(sheen_tests ${test_sources})
 add_dependencies(sheen_tests sheen)
