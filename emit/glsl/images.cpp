@@ -1,6 +1,7 @@
 #include "emit/glsl/images.h"
 
 #include "emit/glsl/syntax.h"
+#include "emit/lower/image_operands.h"
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/memory.h"
 #include "ir/edit/globals.h"
@@ -14,9 +15,6 @@ using Kind = ImageAccess::Kind;
 
 constexpr uint32_t kSampleDrefImplicitLod = 89;
 constexpr uint32_t kSampleDrefExplicitLod = 90;
-
-Id asSigned(Builder& b, Id value) { return b.convert(withScalar(b.m, b.m.typeOf(value), intType(b.m)), value); }
-Id asFloat(Builder& b, Id value) { return b.convert(withScalar(b.m, b.m.typeOf(value), floatType(b.m)), value); }
 
 // GLSL's texture functions take the combined sampler itself, and there is no way back from it to its image.
 Id withoutImageOp(const Module& m, Id handle) { return m[handle].op == Op::Image ? m[handle].operand(0) : handle; }

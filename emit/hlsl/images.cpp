@@ -3,6 +3,7 @@
 #include "emit/hlsl/stages.h"
 #include "emit/hlsl/syntax.h"
 #include "emit/lower/globals.h"
+#include "emit/lower/image_operands.h"
 #include "ir/analysis/memory.h"
 #include "ir/scalars.h"
 
@@ -10,9 +11,6 @@ namespace sheen::hlsl {
 namespace {
 
 using Kind = ImageAccess::Kind;
-
-Id asSigned(Builder& b, Id value) { return b.convert(withScalar(b.m, b.m.typeOf(value), intType(b.m)), value); }
-Id asFloat(Builder& b, Id value) { return b.convert(withScalar(b.m, b.m.typeOf(value), floatType(b.m)), value); }
 
 // For an argument that few readers would know by its position.
 Id labelled(Builder& b, std::string_view name, Id value) {
@@ -140,13 +138,7 @@ Id ImageLowering::samplerOf(Builder& b, Id combined, bool compares) {
 
 Id ImageLowering::lowerSample(Builder& b, Id id, const ImageAccess& access) {
   uint32_t count = coordinateCount(access.image);
-  Id coordinate = asFloat(b, b.slice(access.coordinate, 0, count));
-  Id reference = access.reference ? asFloat(b, access.reference) : Id{};
-  if (access.projective) {
-    Id divisor = asFloat(b, b.extract(access.coordinate, count));
-    coordinate = b.apply(Op::FDiv, {coordinate, b.splat(divisor, count)});
-    if (reference) reference = b.apply(Op::FDiv, {reference, divisor});
-  }
+  auto [coordinate, reference] = projectedPoint(b, access, count);
   bool isFlat =
       access.gradientX && !access.minLod && isNumber(m, access.gradientX, 0) && isNumber(m, access.gradientY, 0);
   bool isLevelZero = reference && (isFlat || (access.lod && isNumber(m, access.lod, 0)));

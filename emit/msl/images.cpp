@@ -1,5 +1,6 @@
 #include "emit/msl/images.h"
 
+#include "emit/lower/image_operands.h"
 #include "emit/msl/syntax.h"
 #include "ir/analysis/call_graph.h"
 #include "ir/error.h"
@@ -9,11 +10,6 @@ namespace {
 
 using Kind = ImageAccess::Kind;
 using spv::Dim;
-
-Id convertTo(Builder& b, Id scalar, Id value) { return b.convert(withScalar(b.m, b.m.typeOf(value), scalar), value); }
-Id asFloat(Builder& b, Id value) { return convertTo(b, floatType(b.m), value); }
-Id asSigned(Builder& b, Id value) { return convertTo(b, intType(b.m), value); }
-Id asUnsigned(Builder& b, Id value) { return convertTo(b, uintType(b.m), value); }
 
 // `object.method(arguments...)`, as the text and operands of an intrinsic.
 class MethodCall {
@@ -93,13 +89,7 @@ class ImageLowering {
 
   MethodCall startSampling(const ImageAccess& access, std::string_view method) {
     uint32_t count = dimensionCount(image_);
-    Id coordinate = asFloat(b, b.slice(access.coordinate, 0, count));
-    Id reference = access.reference ? asFloat(b, access.reference) : Id{};
-    if (access.projective) {
-      Id divisor = asFloat(b, b.extract(access.coordinate, count));
-      coordinate = b.apply(Op::FDiv, {coordinate, b.splat(divisor, count)});
-      if (reference) reference = b.apply(Op::FDiv, {reference, divisor});
-    }
+    auto [coordinate, reference] = projectedPoint(b, access, count);
     if (access.offset && image_.dim == Dim::Dim1D && !isRaised_) {
       Id shift = b.apply(Op::FDiv, {asFloat(b, asSigned(b, access.offset)), asFloat(b, size("get_width", {}))});
       coordinate = b.apply(Op::FAdd, {coordinate, shift});
