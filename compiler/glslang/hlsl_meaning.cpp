@@ -7,8 +7,9 @@
 #include "ir/edit/rewrite.h"
 #include "ir/entry_point.h"
 #include "ir/error.h"
-#include "ir/fold.h"
 #include "ir/image.h"
+#include "ir/simplify.h"
+#include "ir/verify/verify.h"
 
 namespace sheen {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 using enum Op;
 
 bool isConversion(Op op) { return op >= ConvertFToU && op <= Bitcast; }
+bool isShift(Op op) { return op == ShiftLeftLogical || op == ShiftRightLogical || op == ShiftRightArithmetic; }
 
 class Marks {
  public:
@@ -29,13 +31,14 @@ class Marks {
   }
 
  private:
-  enum class Mark : uint8_t { None, Opaque, Unsigned, Product };
+  enum class Mark : uint8_t { None, Opaque, Unsigned, Product, Assigned };
 
   Mark markOf(Id variable) const {
     std::string_view name = m.nameOf(variable);
     return name == kOpaqueOne     ? Mark::Opaque
            : name == kUnsignedOne ? Mark::Unsigned
            : name == kProductOne  ? Mark::Product
+           : name == kAssignedOne ? Mark::Assigned
                                   : Mark::None;
   }
 
@@ -56,7 +59,7 @@ class Marks {
     if (m[right].op == CompositeConstruct) right = m[right].operand(0);
     if (m[right].op != ConvertFToS && m[right].op != ConvertFToU) return {};
     right = m[right].operand(0);
-    if (products_.get(right) == Mark::None) return {};
+    if (products_.get(right) != Mark::Assigned) return {};
     Id type = withScalar(m, inst.type, scalarOf(m, m.typeOf(right)));
     if (m.typeOf(right) != type) right = b.generate(type, [&](uint32_t) { return right; });
     return b.convert(inst.type, b.emit(floatOp, type, {b.convert(type, inst.operand(0)), right}));
@@ -103,8 +106,14 @@ class Marks {
     const Inst& inst = m[id];
     if (products_.get(id) != Mark::None) return inst.operand(0);
     if (ones_.get(id) != Mark::None) return erased(m, id);
-    bool wasFoldable = isConversion(inst.op) && isConstant(m, inst.operand(0));
-    return wasFoldable ? foldConstants(m, inst, inst.operands()) : Id{};
+    if (inst.op == Select && isConstant(m, inst.operand(0)) && uniformBits(m, inst.operand(0)) == 1)
+      return inst.operand(1);
+    // glslang would have folded these, but for the marks.
+    if (hasEffect(inst) || !inst.type || inst.operandCount() == 0 ||
+        !std::ranges::all_of(inst.operands(), [&](Id operand) { return isConstant(m, operand); }) ||
+        !hasFittingTypes(m, id))
+      return {};
+    return inst.op == FMod || inst.op == SMod || isShift(inst.op) ? Id{} : simplify(m, id);
   }
 
   Module& m;
@@ -117,7 +126,7 @@ Id restoreOperation(Builder& b, Id id) {
   Module& m = b.m;
   Inst& inst = m[id];
   if (inst.op == FMod || inst.op == SMod) m.reshape(id, inst.op == FMod ? FRem : SRem, inst.operands());
-  if (inst.op == ShiftLeftLogical || inst.op == ShiftRightLogical || inst.op == ShiftRightArithmetic) {
+  if (isShift(inst.op)) {
     Id& count = inst.operands()[1];
     count = b.apply(BitwiseAnd, {count, constantFromBits(m, m.typeOf(count), bitWidth(m, inst.type) - 1)});
   }

@@ -6,8 +6,7 @@
 #include <map>
 #include <set>
 
-#include "compiler/glslang/hlsl_tokens.h"
-#include "emit/text/syntax.h"
+#include "compiler/glslang/hlsl_floats.h"
 
 namespace sheen {
 namespace {
@@ -23,6 +22,7 @@ constexpr Replacement kFunctions[] = {
     // Which tells it from `*`, since glslang makes the same of both.
     {"mul", "#define sheen_mul(x, y) (mul(x, y) * sheen_productOne)"},
     {"sign", "#define sheen_sign(x) sheen_toInteger(sign(x))"},
+    {"frexp", "#define sheen_frexp(x, exponent) abs(frexp(x, exponent))"},
     {"ldexp", "#define sheen_ldexp(x, exponent) ((x) * exp2(exponent))"},
     {"lit",
      "float4 sheen_lit(float l, float h, float m) {"
@@ -57,12 +57,15 @@ class Rewriter {
   RewrittenHlsl run() {
     for (size_t at = 0; at < t.size(); ++at) {
       noteConstants(at);
+      typeShiftedLiteral(at);
+      hideFloat(at);
       if (t.isWord(at)) rewriteDeclaration(at);
       if (t.isWord(at) && t[at + 1] == "(") rewriteCall(at);
       if (t.isNumber(at)) rewriteNumber(at);
       if (at >= constantUntil_) rewriteOperator(at);
     }
-    std::string prelude = fmt::format("static int {}, {}, {};\n", kOpaqueOne, kUnsignedOne, kProductOne);
+    std::string prelude =
+        fmt::format("static int {}, {}, {}, {};\n", kOpaqueOne, kUnsignedOne, kProductOne, kAssignedOne);
     for (const std::string& definition : definitions_) prelude += definition;
     return {prelude, t.text()};
   }
@@ -72,11 +75,7 @@ class Rewriter {
     t.failAt(at, fmt::format("glslang cannot translate {}; {}", what, kDxcAdvice), name_);
   }
 
-  bool isSized(size_t at, std::initializer_list<std::string_view> scalars) const {
-    return std::ranges::any_of(scalars, [&](std::string_view scalar) { return isSizedName(t[at], scalar); });
-  }
-  bool isNumericType(size_t at) const { return isSized(at, {"float", "half", "double", "int", "uint", "bool"}); }
-  bool isVectorType(size_t at) const { return isNumericType(at) && t[at].back() <= '9'; }
+  bool isVectorType(size_t at) const { return t.isNumericType(at) && t[at].back() <= '9'; }
   bool isMatrixType(size_t at) const { return isVectorType(at) && t[at].ends_with(std::string{'x', t[at].back()}); }
   bool isKnown(size_t at) const { return t.isNumber(at) || constants_.contains(t[at]); }
 
@@ -104,14 +103,26 @@ class Rewriter {
     if (t[at] == "const") {
       size_t type = at + (t[at + 1] == "static" ? 2 : 1);
       constants_[t[type + 1]] = type;
-      if (isSized(type, {"int", "uint", "dword", "bool"}) && t[type + 2] == "=") end = t.find(at, {";"});
+      if (t.isSized(type, {"int", "uint", "dword", "bool"}) && t[type + 2] == "=") end = t.find(at, {";"});
     }
     if (end <= constantUntil_) return;
     for (size_t i = at; i < end; ++i) {
       bool isFraction = t.isNumber(i) && t[i].find('.') != std::string_view::npos;
-      if (isFraction || isSized(i, {"float"}) || isSized(typeBefore(i + 1), {"float", "half", "double"})) return;
+      if (isFraction || t.isSized(i, {"float"}) || t.isSized(typeBefore(i + 1), {"float", "half", "double"})) return;
     }
     constantUntil_ = end;
+  }
+
+  // glslang crashes on an attribute that is not constant.
+  void hideFloat(size_t at) {
+    bool isAttribute = t.isAny(at - 1, {"[", "::"}) && t[at + 1] == "(" &&
+                       t.isAny(at, {"numthreads", "maxvertexcount", "outputcontrolpoints", "instance", "location",
+                                    "binding", "constant_id", "input_attachment_index"});
+    if (isAttribute) attributeUntil_ = t.partner(at + 1);
+    std::optional<size_t> last = floats_.endOfFloat(at);
+    if (at < attributeUntil_ && !isAttribute && (last || floats_.isRunTimeValue(at)))
+      refuse(at, "an attribute that is worked out from a float or a variable");
+    if (last) t.wrap(at, *last, "(", fmt::format(" * {})", kOpaqueOne));
   }
 
   void rewriteOperator(size_t at) {
@@ -127,7 +138,7 @@ class Rewriter {
       if (isMatrixType(typeBefore(at))) markLeft();
     } else if (t.isAny(at, {"+=", "-=", "*=", "/=", "%="})) {
       // glslang converts the right side to the type of the left before the operation.
-      t.wrap(at + 1, endOfArm(at) - 1, "(", fmt::format(") * {}", kOpaqueOne));
+      t.wrap(at + 1, endOfArm(at) - 1, "(", fmt::format(") * {}", kAssignedOne));
     } else if (t.isAny(at, {"&&", "||", "?"})) {
       markChoice(at);
     } else if (t[at] == ")" && t[at - 2] == "(" && isMatrixType(at - 1)) {
@@ -150,24 +161,72 @@ class Rewriter {
 
   bool mayHaveEffect(size_t first, size_t end) const {
     for (size_t at = first; at < end; ++at) {
-      bool assigns = t[at].ends_with('=') && !t.isAny(at, {"==", "!=", "<=", ">="});
       bool calls = t[at + 1] == "(" && (declared_.contains(t[at]) || t[at].ends_with("Counter") || t[at] == "Consume");
-      if (assigns || calls || t.isAny(at, {"++", "--"})) return true;
+      if (t.isAssignment(at) || calls || t.isAny(at, {"++", "--"})) return true;
     }
     return false;
   }
 
+  bool mayBeConstant(size_t last) const {
+    while (t[last - 1] == ".") last -= 2;
+    for (size_t at = t.partner(last) - (t[last] == "]" ? 1 : 0); at <= last && at < t.size(); ++at) {
+      if (floats_.isRunTimeValue(at)) return false;
+    }
+    return !declared_.contains(t[t.partner(last) - 1]);
+  }
+
   // An operand that may be skipped is found by where it starts: after the condition, which a constant has no place for.
   void markChoice(size_t at) {
-    size_t last = t[at - 1] == ")" && t[at - 3] == "(" ? at - 2 : at - 1;
-    if ((isKnown(last) || t.isAny(last, {"true", "false"})) && mayHaveEffect(at, endOfArm(at))) {
-      t.wrap(at, at, " && sheen_true ", "");
-      definitions_.emplace("static bool sheen_true = true;\n");
+    if (mayBeConstant(at - 1) && mayHaveEffect(at, endOfArm(at))) {
+      t.wrap(at, at, fmt::format(" && {} ", opaqueTrue()), "");
     }
     if (t[at] != "?" || !mayHaveEffect(at, endOfArm(at))) return;
     size_t colon = endOfArm(at + 1);
-    t.wrap(colon + 1, endOfArm(colon + 1) - 1, fmt::format("({} = 1, ", kSecondArm), ")");
+    t.wrap(colon + 1, endOfArm(colon + 1) - 1, openSecondArm(), ")");
+  }
+
+  std::string_view opaqueTrue() {
+    definitions_.emplace("static bool sheen_true = true;\n");
+    return "sheen_true";
+  }
+
+  std::string openSecondArm() {
     definitions_.insert(fmt::format("static int {};\n", kSecondArm));
+    return fmt::format("({} = 1, ", kSecondArm);
+  }
+
+  // Past the integer literals from `at` on that have no suffix, with their operators and brackets.
+  size_t skipUntyped(size_t at, bool isInBrackets) const {
+    for (; at < t.size(); at = t.partner(at) + 1) {
+      if (t[at] == "(") {
+        size_t choice = t.find(at + 1, {"?"});  // whose condition has no say in its type
+        if (skipUntyped(t[choice] == "?" ? choice : at + 1, true) != t.partner(at)) break;
+      } else if (!bareInteger(at) && !t.isAny(at, {"+", "-", "*", "/", "%", "~", "<<", ">>"}) &&
+                 !(isInBrackets && t.isAny(at, {"&", "|", "^", "?", ":"}))) {
+        break;
+      }
+    }
+    return at;
+  }
+
+  // To dxc a literal takes the type of the count that it is shifted by, so `-8 >> 1u` is unsigned. A choice between
+  // the two has that type to glslang as well.
+  void typeShiftedLiteral(size_t at) {
+    if (!t.isAssignment(at - 1) && !t.isAny(at - 1, {"(", "[", "{", ",", "?", ":", "<", ">", "<=", ">=", "==", "!=",
+                                                     "&", "|", "^", "&&", "||", "return", "case"}))
+      return;
+    size_t typed = skipUntyped(at, false);
+    size_t shift = at;
+    for (size_t i = at; i < typed; i = t.partner(i) + 1) shift = t.isAny(i, {"<<", ">>"}) ? i : shift;
+    if (shift == at) return;
+    size_t end = t.find(shift + 1,
+                        {"<<", ">>", "<", ">", "<=", ">=", "==", "!=", "&", "^", "|", "&&", "||", "?", ":", ",", ";"});
+    if (typed >= end) return;
+    std::string count;
+    for (size_t i = shift + 1; i < end; ++i) count.append(t[i]) += ' ';
+    bool mustNotRun = mayHaveEffect(shift + 1, end);
+    t.wrap(at, shift - 1, fmt::format("({} ? ", mustNotRun ? opaqueTrue() : "true"),
+           fmt::format(" : {}{}))", mustNotRun ? openSecondArm() : "(", count));
   }
 
   void rewriteNumber(size_t at) {
@@ -178,7 +237,7 @@ class Rewriter {
     auto isOperator = [&](size_t i) { return t.isAny(i, {"/", "%", "<<", ">>", "<", ">", "<=", ">="}); };
     if ((isOperator(at + 1) && t.isNumber(at + 2)) || (isOperator(at - 1) && t.isNumber(at - 2))) {
       t.wrap(at, at, "", "u");
-    } else if (at >= constantUntil_ && !(t[at - 1] == "=" && isSized(at - 3, {"int", "uint"}))) {
+    } else if (at >= constantUntil_ && !(t[at - 1] == "=" && t.isSized(at - 3, {"int", "uint"}))) {
       t.wrap(at, at, "(", fmt::format(" * {})", kUnsignedOne));
     }
   }
@@ -188,7 +247,7 @@ class Rewriter {
       t.replace(at, fmt::format("sheen_{}", t[at]));
       definitions_.insert(std::move(definition));
     };
-    if (t.isWord(at - 1) && !t.isAny(at - 1, {"return", "else", "do"})) declared_.insert(t[at]);
+    if (t.isDeclaredName(at)) declared_.insert(t[at]);
     if (declared_.contains(t[at]) || t[at - 1] == "::") return;
     if (t[at] == "msad4") refuse(at, "msad4");
     if (t[at - 1] == ".") {
@@ -250,8 +309,10 @@ class Rewriter {
   }
 
   HlslTokens t;
+  FloatFinder floats_{t};
   const std::string& name_;
   size_t constantUntil_ = 0;
+  size_t attributeUntil_ = 0;
   std::map<std::string_view, size_t> constants_;  // and where their types are
   std::set<std::string_view> declared_;           // the source's own functions
   std::map<std::string_view, std::string_view> orderedTypes_;

@@ -12,6 +12,7 @@ namespace sheen {
 constexpr std::string_view kOpaqueOne = "sheen_one";
 constexpr std::string_view kUnsignedOne = "sheen_unsignedOne";  // marks a literal above INT_MAX
 constexpr std::string_view kProductOne = "sheen_productOne";    // marks the result of mul()
+constexpr std::string_view kAssignedOne = "sheen_assignedOne";  // marks the right side of `+=` and the like
 // Written where the second arm of a `?:` starts, if either may have an effect.
 constexpr std::string_view kSecondArm = "sheen_secondArm";
 // Receives the only result of a GetDimensions.

@@ -5,6 +5,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "emit/text/syntax.h"
 #include "ir/error.h"
 
 namespace sheen {
@@ -64,6 +65,18 @@ bool HlslTokens::isAny(size_t at, std::initializer_list<std::string_view> texts)
 
 bool HlslTokens::isWord(size_t at) const { return at < size() && isWordCharacter((*this)[at][0]) && !isNumber(at); }
 bool HlslTokens::isNumber(size_t at) const { return startsNumber((*this)[at]); }
+
+bool HlslTokens::isAssignment(size_t at) const {
+  return (*this)[at].ends_with('=') && !isAny(at, {"==", "!=", "<=", ">="});
+}
+
+bool HlslTokens::isSized(size_t at, std::initializer_list<std::string_view> scalars) const {
+  return std::ranges::any_of(scalars, [&](std::string_view scalar) { return isSizedName((*this)[at], scalar); });
+}
+
+bool HlslTokens::isDeclaredName(size_t at) const {
+  return isWord(at) && isWord(at - 1) && !isAny(at - 1, {"return", "else", "do", "case"});
+}
 
 size_t HlslTokens::find(size_t at, std::initializer_list<std::string_view> ends) const {
   while (at < size() && !isAny(at, ends) && partner(at) >= at) at = partner(at) + 1;

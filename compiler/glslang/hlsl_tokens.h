@@ -17,6 +17,12 @@ class HlslTokens {
   bool isAny(size_t at, std::initializer_list<std::string_view> texts) const;
   bool isWord(size_t at) const;
   bool isNumber(size_t at) const;
+  bool isAssignment(size_t at) const;
+  // One of the scalar types, or a vector or matrix of it.
+  bool isSized(size_t at, std::initializer_list<std::string_view> scalars) const;
+  bool isNumericType(size_t at) const { return isSized(at, {"float", "half", "double", "int", "uint", "bool"}); }
+  // A word that follows its type.
+  bool isDeclaredName(size_t at) const;
   // The other bracket of a pair; any other token is its own.
   size_t partner(size_t at) const { return at < size() ? tokens_[at].partner : at; }
   // The first of `ends` from `at` on that is not in brackets, or else the bracket that closes around `at`.

@@ -49,14 +49,40 @@ TEST_CASE("HLSL source: expressions have dxc's values") {
       {"int a = 1; bool no = false; bool b = no && ++a > 0; b = false && ++a > 0; return a;", "1.0f"},
       {"int a = 1; bool yes = true; bool b = yes || ++a > 0; b = !yes || ++a > 0; return a;", "2.0f"},
       {"int a = 0, c = 0; bool no = false; int b = no ? a++ : c == 0 ? ++c : --c; return a * 10 + c;", "1.0f"},
+      {"int a = 1; bool b = (1 > 2) && ++a > 0; return a;", "1.0f"},
+      {"int i = -1; return i + (int)mul(0.5, 1.0);", "-1.0f"},
+      {"return -8 >> 28u;", "15.0f"},
+      {"return -8 >> 2;", "-2.0f"},
+      {"uint n = 28; return ((1 - 9) >> n++) + n;", "44.0f"},
+      {"int n = 2; return -8 >> n;", "-2.0f"},
+      {"int x = 1; return x * -8 >> 2u;", "-2.0f"},
+      {"float a[1 << n] = {1, 2, 3, 4}; return a[3];", "4.0f", "static const uint n = 2;"},
+      {"return (int)(4.35 * 100);", "434.0f"},
+      {"return (int)(4.35f * 100);", "435.0f"},
+      {"return (int)(float)16777217 - (int)float(16777219);", "-4.0f"},
+      {"int i = k * 100; return i;", "435.0f", "static const float one = 1, k = 4.35;"},
+      {"return (int)(k[1].x * 100);", "435.0f", "static const float2 k[2] = {float2(1, 2), float2(4.35, 0)};"},
+      {"return (int)(l.a * 100);", "435.0f", "struct L { float a; }; static const L l = {4.35};"},
+      {"return 0.1f + 0.2f == 0.3f;", "1.0f"},
+      {"float x; f(x); return x + k;", "5.0f", "static const float k = 2; void f(out float k) { k = 3; }"},
+      {"return f();", "1.5f", "static const float k = 3; float f(float x = k / 2.0f) { return x; }"},
+      {"float a[n] = {1, 2}; return a[1];", "2.0f", "static const int n = int(2.0f);"},
       {"return '1';", "49.0f"},
       {"count += 2; return count;", "2.0f", "static int count;"},
   };
   for (const auto& [body, value, head] : kRows) checkMentions(fragment(head, body), {fmt::format(" = {};", value)});
 }
 
+TEST_CASE("HLSL source: a mantissa has no sign") {
+  CHECK(
+      mentions(spirvOf("a.frag.hlsl", "float main(float x : X) : SV_Target { float e; return frexp(x, e); }"), "FAbs"));
+}
+
 TEST_CASE("HLSL source: what glslang would get wrong is refused, and dxc is named") {
   checkMentions(fragment("", "return -64 >> 34;"), {"a.frag.hlsl:2: error:", "a shift of an untyped literal"});
+  checkMentions(
+      compile("a.comp.hlsl", "static const uint n = 4.35f * 100; [numthreads(n, 1, 1)] void main() {}", "hlsl"),
+      {"an attribute that is worked out from a float"});
   checkMentions(fragment("", "float2 a[] = {1, 2, 3, 4}; return a[1].x;"), {"from a flat list"});
   checkMentions(fragment("", "return msad4(1u, uint2(2, 3), (uint4)0).x;"), {"cannot translate msad4"});
   checkMentions(fragment("template <class T> T twice(T x) { return x + x; }", "return twice(1.0);"),
