@@ -66,6 +66,9 @@ constexpr BuiltInRow kOutputs[] = {
 };
 
 const BuiltInRow& rowOf(const Module& m, List<BuiltInRow> rows, BuiltIn kind, Id culprit) {
+  // No clip distance can stand in for it: that would also take the pixels on an edge between two outside vertices.
+  if (kind == BuiltIn::CullDistance)
+    failAt(m, culprit, "a cull distance cannot be written in MSL; use a clip distance, or cull before drawing");
   auto row = std::ranges::find(rows, kind, &BuiltInRow::kind);
   if (row == rows.end()) failAt(m, culprit, "the built-in {} cannot be written in MSL", spv::nameOf(kind));
   return *row;
@@ -91,10 +94,6 @@ std::string_view interpolationOf(const Module& m, Id input) {
 }
 
 bool isBarycentric(BuiltIn kind) { return kind == BuiltIn::BaryCoordKHR || kind == BuiltIn::BaryCoordNoPerspKHR; }
-
-std::string distanceName(std::optional<BuiltIn> kind, uint32_t index) {
-  return (kind == BuiltIn::ClipDistance ? "clip" : "cull") + std::to_string(index);
-}
 
 Id newBlockVariable(Module& m, StorageClass storage) {
   return m.create(Op::Variable, pointerType(m, storage, newStruct(m, {}, {})));
@@ -128,18 +127,18 @@ Stage::Stage(Module& module, Prelude& prelude, HostValues& hostValues)
     if (used[input]) kind ? addBuiltInInput(input, *kind) : addVarying(in, input);
   }
   bool hasPosition = false;
-  std::vector<Id> distances;
+  Id distances;
   for (Id output : io.outputs) {
     std::optional<BuiltIn> kind = builtInOf(m, output);
     if (!used[output] && (kind || model_ == ExecutionModel::Fragment)) continue;
-    if (kind == BuiltIn::ClipDistance || kind == BuiltIn::CullDistance) {
-      distances.push_back(output);
+    if (kind == BuiltIn::ClipDistance) {
+      distances = output;
     } else {
       kind ? addBuiltInOutput(output, *kind) : addVarying(blockFor(output), output);
     }
     hasPosition |= kind == BuiltIn::Position;
   }
-  if (!distances.empty()) addDistances(distances);
+  if (distances) addClipDistances(distances);
   bool drawsVertices = model_ == ExecutionModel::MeshEXT || (model_ == ExecutionModel::Vertex && !out.fields.empty());
   if (drawsVertices && !hasPosition) {
     const BuiltInRow& row = kOutputs[0];
@@ -255,13 +254,7 @@ Id Stage::computeInput(Builder& b, Id variable, BuiltIn kind) {
       Id mask = subgroupMask(b, kind);
       return isVector(m, type) ? mask : b.bitcast(type, b.slice(mask, 0, 2));
     }
-    case BuiltIn::ClipDistance:
-    case BuiltIn::CullDistance:
-      return b.generate(type, [&](uint32_t i) {
-        Id field = newGlobal(m, StorageClass::Input, floatType(m), m.strings.intern(distanceName(kind, i)));
-        addField(in, field, fmt::format("user({})", distanceName(kind, i)));
-        return b.load(field);
-      });
+    case BuiltIn::ClipDistance: return b.generate(type, [&](uint32_t i) { return b.load(addClipVarying(in, i)); });
     case BuiltIn::SampleMask: {
       Id mask = builtIn(b, kind);
       if (runsPerSample_) {  // Metal gives the whole pixel's
@@ -295,36 +288,27 @@ void Stage::addBuiltInInput(Id variable, BuiltIn kind) {
 }
 
 // A fragment function cannot read [[clip_distance]], so each distance is a varying too.
-//
-// Metal has no cull distances. A clip distance that is 1, or else barely negative, does the same: it takes away all of
-// a primitive whose vertices are all outside, and of any other a sliver far thinner than the rasteriser can resolve.
-void Stage::addDistances(Ids variables) {
-  constexpr float kBarelyNegative = -1e-20F;
-  uint32_t count = 0;
-  for (Id variable : variables) {
-    if (partCount(m, storedType(m, variable)) == 0)
-      failAt(m, variable, "a number of clip or cull distances that is not fixed cannot be written in MSL");
-    count += partCount(m, storedType(m, variable));
-  }
+void Stage::addClipDistances(Id variable) {
+  uint32_t count = partCount(m, storedType(m, variable));
+  if (count == 0) failAt(m, variable, "a number of clip distances that is not fixed cannot be written in MSL");
   Id planes = newGlobal(m, StorageClass::Output, arrayType(m, floatType(m), count), m.strings.intern("clip_distance"));
   addField(out, planes, "clip_distance");
-  for (uint32_t plane = 0; Id variable : variables) {
-    std::optional<BuiltIn> kind = builtInOf(m, variable);
-    makePrivate(m, variable);
-    for (uint32_t i = 0; i < partCount(m, storedType(m, variable)); ++i, ++plane) {
-      Id varying = newGlobal(m, StorageClass::Output, floatType(m), m.strings.intern(distanceName(kind, i)));
-      addField(out, varying, fmt::format("user({})", distanceName(kind, i)));
-      for (Builder b(m); Id exit : exitsOf(out)) {
-        Id distance = b.before(exit).load(b.partAddress(variable, i));
-        b.store(varying, distance);
-        if (kind == BuiltIn::CullDistance) {
-          Id isOutside = b.compare(Op::FOrdLessThan, distance, floatConstant(m, 0));
-          distance = b.select(isOutside, floatConstant(m, kBarelyNegative), floatConstant(m, 1));
-        }
-        b.store(b.partAddress(planes, plane), distance);
-      }
+  makePrivate(m, variable);
+  for (uint32_t i = 0; i < count; ++i) {
+    Id varying = addClipVarying(out, i);
+    for (Builder b(m); Id exit : exitsOf(out)) {
+      Id distance = b.before(exit).load(b.partAddress(variable, i));
+      b.store(varying, distance);
+      b.store(b.partAddress(planes, i), distance);
     }
   }
+}
+
+Id Stage::addClipVarying(Block& block, uint32_t index) {
+  std::string name = "clip" + std::to_string(index);
+  Id varying = newGlobal(m, storageAt(m, block.variable), floatType(m), m.strings.intern(name));
+  addField(block, varying, fmt::format("user({})", name));
+  return varying;
 }
 
 std::string Stage::depthAttribute() const {

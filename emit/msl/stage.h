@@ -46,7 +46,8 @@ class Stage {
   void addBuiltInInput(Id variable, spv::BuiltIn kind);
   void addBuiltInOutput(Id variable, spv::BuiltIn kind);
   void addColour(Id variable, std::string attributes);
-  void addDistances(Ids variables);
+  void addClipDistances(Id variable);
+  Id addClipVarying(Block& block, uint32_t index);
   Block& blockFor(Id output);
   // The instructions before which the outputs of a block are complete.
   std::vector<Id> exitsOf(const Block& block) const;

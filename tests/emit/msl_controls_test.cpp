@@ -98,11 +98,14 @@ TEST_CASE("MSL: a mesh shader hands over its outputs after a barrier that every 
   CHECK(mesh.find("threadgroup_barrier") < mesh.find("set_vertex"));
 }
 
-TEST_CASE("MSL: a cull distance becomes a clip distance that is all or nothing") {
-  checkMentions(metal("a.vert", "in float d; void main() { gl_ClipDistance[0] = 2; gl_CullDistance[0] = d; }"),
-                {"[[clip_distance]] [2]", "[[user(cull0)]]", "< 0.0 ? -1e-20 : 1.0"});
-  checkMentions(metal("a.frag", "out vec4 colour; void main() { colour = vec4(gl_CullDistance[0]); }"),
-                {"[[user(cull0)]]"});
+TEST_CASE("MSL: a clip distance is a varying too, and a cull distance is refused") {
+  checkMentions(metal("a.vert", "in float d; void main() { gl_ClipDistance[1] = d; }"),
+                {"[[clip_distance]] [2]", "[[user(clip1)]]"});
+  checkMentions(metal("a.frag", "out float colour; void main() { colour = gl_ClipDistance[1]; }"), {"[[user(clip1)]]"});
+  checkMentions(unjudged("a.vert", "in float d; void main() { gl_CullDistance[0] = d; }"),
+                {"a cull distance cannot be written in MSL"});
+  checkMentions(unjudged("a.frag", "out float colour; void main() { colour = gl_CullDistance[0]; }"),
+                {"a cull distance cannot be written in MSL"});
 }
 
 TEST_CASE("MSL: mediump is half only if asked for, and never in a buffer or varying") {
