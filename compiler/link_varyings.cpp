@@ -9,6 +9,7 @@
 #include "ir/analysis/memory.h"
 #include "ir/decorations.h"
 #include "ir/edit/globals.h"
+#include "ir/edit/rewrite.h"
 #include "ir/entry_point.h"
 #include "ir/error.h"
 #include "ir/opt/passes.h"
@@ -96,6 +97,28 @@ class Interface {
   }
 };
 
+// Vulkan lets a vector take the first components of a wider output, unless it is part of something. Other APIs do not.
+bool canWiden(const Module& m, const Leaf& input, uint32_t components) {
+  return input.type == locatedType(m, input.variable) && componentCount(m, input.type) < components &&
+         !isMatchedByName(m, input.variable);
+}
+
+void widenInput(Module& m, Id variable, uint32_t components) {
+  auto isAccess = [&](Id id) { return m[id].operandCount() != 0 && rootOf(m, m[id].operand(0)) == variable; };
+  rewriteModule(m, [&](Builder& b, Id id) {
+    return m[id].op == Op::Load && isAccess(id) && isArray(m, m.typeOf(id)) ? accessByParts(b, id) : Id{};
+  });
+  widenVariable(m, variable, components);
+  rewriteModule(m, [&](Builder& b, Id id) {
+    if (!isAccess(id)) return Id{};
+    if (m[id].op != Op::AccessChain) return narrowRead(b, id);
+    Id type = storedType(m, m[id].operand(0));
+    for (Id index : m[id].operands().subspan(1)) type = indexedType(m, type, index);
+    m[id].type = pointerType(m, StorageClass::Input, type);
+    return Id{};
+  });
+}
+
 // Gives the varyings of OpenGL source one location for each name, after all that have their own.
 std::vector<std::pair<Module*, Id>> locateByName(Interface& outputs, Interface& inputs) {
   uint32_t next = 0;
@@ -174,7 +197,10 @@ void linkVaryings(Module& writer, std::string_view writerName, Module& reader, T
   IdMap<bool> isRead;
   for (const auto& [place, input] : inputs.leaves) {
     auto found = outputs.leaves.find(place);
-    bool matches = found != outputs.leaves.end() && outputs.describe(found->second) == inputs.describe(input);
+    uint32_t components = found != outputs.leaves.end() ? componentCount(writer, found->second.type) : 0;
+    Leaf wide = input;
+    if (canWiden(reader, input, components)) wide.type = vectorType(reader, scalarOf(reader, input.type), components);
+    bool matches = found != outputs.leaves.end() && outputs.describe(found->second) == inputs.describe(wide);
     isUnmatched[input.variable] |= !matches;
     if (!matches && isUsed.get(input.variable)) {
       failAt(reader, input.variable, "the input '{}' is a {} at location {}, where {} has {}",
@@ -182,6 +208,7 @@ void linkVaryings(Module& writer, std::string_view writerName, Module& reader, T
              found == outputs.leaves.end() ? "no output" : "a " + outputs.describe(found->second));
     }
     if (!matches) continue;
+    if (wide.type != input.type) widenInput(reader, input.variable, components);
     isRead[found->second.variable] |= isUsed.get(input.variable);
     for (Decoration kind : comparesInterpolation ? std::span(kInterpolation) : std::span<const Decoration>()) {
       removeDecoration(writer, found->second.owner, kind);

@@ -6,6 +6,7 @@
 #include "ir/edit/globals.h"
 #include "ir/entry_point.h"
 #include "ir/error.h"
+#include "ir/image.h"
 #include "ir/semantics.h"
 #include "ir/types.h"
 
@@ -13,6 +14,7 @@ namespace sheen {
 namespace {
 
 using Claims = std::vector<SlotClaim>;
+using enum spv::ExecutionModel;
 
 constexpr uint64_t kSlotsInSpace = uint64_t{1} << 32;
 // A space of a resource's own reads as its copy, its set plus one and its binding: 1'02'0003.
@@ -21,7 +23,25 @@ constexpr uint32_t kSpacesForCopy = 1'000'000;
 constexpr uint32_t kMostIds = 1 << 21;
 
 constexpr uint64_t kUnitsForSet = 16;
-constexpr uint64_t kUnitsForCopy = 32;
+constexpr uint64_t kPushConstantsUnit = kUnitsForSet - 1;
+// How many of each set's bindings have a unit that the stages share.
+constexpr uint32_t kSharedBindings[] = {16, 8, 8, 8};
+constexpr SlotClass kUnitClasses[] = {SlotClass::UniformBlock, SlotClass::StorageBlock, SlotClass::TextureUnit,
+                                      SlotClass::ImageUnit};
+
+// The units between and after the shared ones. The first two runs are within the 32 textures of WebGL 2.
+struct OwnUnits {
+  spv::ExecutionModel stage;
+  uint32_t first;
+  uint32_t end;
+};
+constexpr OwnUnits kOwnUnits[] = {{Fragment, 24, 28},
+                                  {Vertex, 28, 32},
+                                  {Vertex, 40, 48},
+                                  {TessellationEvaluation, 56, 60},
+                                  {TessellationControl, 60, 62},
+                                  {Geometry, 62, 64},
+                                  {Fragment, 64, 128}};
 
 std::string describe(const Module& m, const SlotClaim& claim) {
   if (claim.point.set == kOwnSet) return claim.point == kPushConstants ? "the push constants" : "the host values";
@@ -120,6 +140,10 @@ class Occupancy {
     return false;
   }
 
+  void block(uint64_t first, uint64_t end) {
+    for (uint64_t slot = first; slot < std::min<uint64_t>(end, kMostSlots); ++slot) taken_.set(slot);
+  }
+
  private:
   using Bits = std::bitset<kMostSlots>;
   SlotRange range_;
@@ -169,6 +193,43 @@ const SlotClaim* fillTable(Claims& claims, SlotRange range, uint32_t floor) {
          range.end - range.first, nameOf(range.kind));
 }
 
+uint64_t usualUnit(const SlotClaim& claim) {
+  return claim.point.set == kOwnSet ? kPushConstantsUnit : claim.point.set * kUnitsForSet + claim.number;
+}
+
+// Whether every stage that has the claim's usual unit must mean the same by it.
+bool canShareUnit(const Module& m, const SlotClaim& claim) {
+  uint32_t set = claim.point.set;
+  if (set == kOwnSet) return true;
+  if (claim.slot.count != 1 || set >= std::size(kSharedBindings) || claim.number >= kSharedBindings[set]) return false;
+  if (claim.slot.kind == SlotClass::UniformBlock) return usualUnit(claim) + claim.shift != kPushConstantsUnit;
+  if (claim.slot.kind != SlotClass::TextureUnit) return true;
+  // A unit holds a sampler too. Where the shader picks that, the fragment stage's first pick has the texture's unit.
+  bool picksSampler = claim.origin != claim.variable &&
+                      imageType(m, innermostElement(m, storedType(m, claim.variable))).dim != spv::Dim::Buffer;
+  return claim.copy == 0 && (!picksSampler || stageOf(m, m.entryPoints[0]) == Fragment);
+}
+
+// Places the claims that cannot share a unit, and gives the first that finds no room, or null.
+const SlotClaim* fillOwnUnits(const Module& m, std::span<SlotClaim> claims, uint32_t shift) {
+  Occupancy occupancy({.end = Occupancy::kMostSlots});
+  uint64_t done = 0;
+  for (const OwnUnits& run : kOwnUnits) {
+    if (run.stage != stageOf(m, m.entryPoints[0])) continue;
+    occupancy.block(done, uint64_t{run.first} + shift);
+    done = uint64_t{run.end} + shift;
+  }
+  occupancy.block(done, Occupancy::kMostSlots);
+  auto staysPut = [&](const SlotClaim& claim) { return claim.isChosen || canShareUnit(m, claim); };
+  for (const SlotClaim& claim : claims) {
+    if (staysPut(claim)) occupancy.block(claim.slot.index, uint64_t{claim.slot.index} + claim.slot.count);
+  }
+  for (SlotClaim& claim : claims) {
+    if (!staysPut(claim) && !occupancy.takeLowest(claim, 0)) return &claim;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 void SlotTable::placeDescriptors(Module& m) {
@@ -210,12 +271,25 @@ std::vector<PlacedResource> SlotTable::placeInSpaces(Module& m, List<SlotRequest
 
 void SlotTable::packUnits(Module& m, Claims& claims) const {
   std::ranges::stable_sort(claims, {}, [](const SlotClaim& claim) { return claim.slot.kind; });
-  for (SlotClass kind :
-       {SlotClass::UniformBlock, SlotClass::StorageBlock, SlotClass::TextureUnit, SlotClass::ImageUnit}) {
+  for (SlotClass kind : kUnitClasses) {
     SlotRange range{kind, Occupancy::kMostSlots};
     auto pack = [&] { return fill(tableOf(claims, kind), range, shiftOf(kind, std::nullopt), true); };
     if (pack() != nullptr) dropUnused(m, claims, [&](const SlotClaim& claim) { return claim.slot.kind == kind; });
     if (const SlotClaim* homeless = pack()) refuseForRoom(m, *homeless, range);
+  }
+}
+
+void SlotTable::placeInOwnUnits(Module& m, Claims& claims) const {
+  for (SlotClass kind : kUnitClasses) {
+    auto place = [&] { return fillOwnUnits(m, tableOf(claims, kind), shiftOf(kind, std::nullopt)); };
+    if (place() == nullptr) continue;
+    dropUnused(m, claims, [&](const SlotClaim& claim) { return claim.slot.kind == kind && !canShareUnit(m, claim); });
+    if (const SlotClaim* homeless = place()) {
+      failAt(m, homeless->variable,
+             "{} does not fit the OpenGL units that no other stage can have; compile the stages together with --link, "
+             "or give it a unit with --slot",
+             describe(m, *homeless));
+    }
   }
 }
 
@@ -231,16 +305,19 @@ std::vector<PlacedResource> SlotTable::placeInUnits(Module& m, List<SlotRequest>
   bool isOpenGlSource = std::ranges::any_of(claims, keepsOwn);
   if (isOpenGlSource) std::erase_if(claims, [](const SlotClaim& claim) { return !claim.variable; });
   bool packs = options_.linkedSlots && !isOpenGlSource;
+  bool isKernel = stageOf(m, m.entryPoints[0]) == GLCompute;
+  bool mayMeetOthers = !packs && !isOpenGlSource && !isKernel;
   for (SlotClaim& claim : claims) {
-    if (packs || claim.slot.kind == SlotClass::Uniform) continue;
-    uint64_t unit = claim.point.set == kOwnSet ? kUnitsForSet - 1 : claim.point.set * kUnitsForSet + claim.number;
-    if (claim.slot.kind == SlotClass::TextureUnit && !keepsOwn(claim)) unit += claim.copy * kUnitsForCopy;
-    if (!claim.isChosen && unit + claim.shift + claim.slot.count > INT32_MAX)
+    if (packs || claim.slot.kind == SlotClass::Uniform || (mayMeetOthers && !canShareUnit(m, claim))) continue;
+    if (!claim.isChosen && usualUnit(claim) + claim.shift + claim.slot.count > INT32_MAX)
       failAt(m, claim.variable, "OpenGL has no unit for {}; give it one with --slot", describe(m, claim));
-    takeUnlessChosen(m, claim, unit);
-    claim.isMoved = claim.isChosen || claim.slot.index != claim.point.binding;
+    takeUnlessChosen(m, claim, usualUnit(claim));
   }
-  if (!packs && !isOpenGlSource && stageOf(m, m.entryPoints[0]) == spv::ExecutionModel::GLCompute)
+  if (mayMeetOthers) placeInOwnUnits(m, claims);
+  for (SlotClaim& claim : claims)
+    claim.isMoved =
+        claim.slot.kind != SlotClass::Uniform && (claim.isChosen || claim.slot.index != claim.point.binding);
+  if (isKernel && !packs && !isOpenGlSource)
     forEachOverlap(claims, [&](const SlotClaim& first, const SlotClaim& second) { packs |= !mayShare(first, second); });
   packs ? packUnits(m, claims) : separate(m, claims, mayShare);
   return settle(claims);

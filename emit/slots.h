@@ -58,11 +58,28 @@ struct SlotClaim : PlacedResource {
   uint32_t ownCount = 0;
 };
 
+// What one stage hands to the next in Direct3D, whose registers follow from the order of these.
+struct SignatureElement {
+  std::string semantic;
+  std::string name;
+  bool isFloat = true;
+  bool isSigned = false;
+  uint32_t bits = 32;
+  uint32_t components = 4;
+  std::vector<spv::Decoration> interpolation;
+};
+
+struct OutputSignatures {
+  std::vector<SignatureElement> perVertex;
+  std::vector<SignatureElement> perPatch;
+};
+
 // The claims of all the stages that are linked, which each then places alike.
 struct LinkedSlots {
   using Key = std::tuple<SlotClass, BindingPoint, std::optional<BindingPoint>, uint32_t>;
 
   std::map<Key, SlotClaim> claims;
+  std::map<spv::ExecutionModel, OutputSignatures> outputs;
   bool isComplete = false;  // until then, each stage adds its own
 };
 
@@ -83,8 +100,8 @@ class SlotTable {
   // constants ask for the last slot, and host values for the one before. The others get the lowest that are free.
   std::vector<PlacedResource> placeInTables(Module& m, List<SlotRequest> requests, List<SlotRange> tables);
 
-  // OpenGL, whose stages share their units: 16 for each set, of which push constants take the last of set 0. A texture
-  // that is sampled in several ways has a unit for each, 32 apart. OpenGL source keeps its own bindings.
+  // OpenGL, whose stages share their units: 16 for each set, of which push constants take the last of set 0. What
+  // could there meet another stage's resource goes to units that its stage has to itself. OpenGL source keeps its own.
   // Where all stages are known, for linked ones and for a kernel whose units would overlap, they are packed instead.
   std::vector<PlacedResource> placeInUnits(Module& m, List<SlotRequest> requests);
 
@@ -110,6 +127,7 @@ class SlotTable {
   uint32_t shiftOf(SlotClass kind, std::optional<uint32_t> set) const;
   void joinOtherStages(const Module& m, std::vector<SlotClaim>& claims) const;
   void packUnits(Module& m, std::vector<SlotClaim>& claims) const;
+  void placeInOwnUnits(Module& m, std::vector<SlotClaim>& claims) const;
   std::vector<PlacedResource> settle(std::vector<SlotClaim>& claims);
 
   const EmitOptions& options_;

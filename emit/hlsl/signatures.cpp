@@ -2,7 +2,9 @@
 
 #include <set>
 
+#include "emit/hlsl/linked_signatures.h"
 #include "emit/hlsl/stages.h"
+#include "emit/lower/stage_io.h"
 #include "emit/lower/stage_structs.h"
 #include "ir/decorations.h"
 #include "ir/semantics.h"
@@ -24,6 +26,13 @@ uint32_t locationOf(const Module& m, Id variable) {
 }
 
 bool isVarying(const Field& field) { return field.semantic.empty(); }
+bool isSystemValue(const Field& field) { return field.semantic.starts_with("SV_"); }
+
+// One that the stage before gives, after its varyings. What the rasteriser makes up for itself comes later still.
+bool isPassedSystemValue(const Field& field) {
+  return isSystemValue(field) &&
+         (field.semantic.ends_with("ArrayIndex") || field.semantic.find("Distance") != std::string::npos);
+}
 
 // In one form for all the spellings that mean the same. Empty unless it is a word that the user may choose.
 std::string normalSemantic(std::string_view text, bool isAttribute) {
@@ -37,8 +46,13 @@ std::string normalSemantic(std::string_view text, bool isAttribute) {
 
 class Layouter {
  public:
-  Layouter(Module& module, StageInterface& stage, const DeclaredOrder& order)
-      : m(module), stage_(stage), order_(order), model_(stageOf(m)) {}
+  Layouter(Module& module, StageInterface& stage, const DeclaredOrder& order, const Requirements& needs)
+      : m(module),
+        stage_(stage),
+        order_(order),
+        needs_(needs),
+        linked_(needs.context.options.linkedSlots.get()),
+        model_(stageOf(m)) {}
 
   void layOutAttributes(const std::vector<VertexSemantic>& choices) {
     bool keeps = keepsSemantics(stage_.inputs, true);
@@ -74,22 +88,57 @@ class Layouter {
 
   void layOutLinked(Signature& signature, StorageClass storage) {
     std::vector<Field>& fields = signature.fields;
+    bool isPerPatch = &signature == &stage_.perPatch;
+    List<SignatureElement> given = storage == StorageClass::Input ? givenInputs(isPerPatch) : List<SignatureElement>();
+    if (needs_.hasOnlyTables() && isCompiledApart(storage)) requireFixedRegisters(signature, storage);
     if (keepsSemantics(signature, false)) {
       keepDeclaredOrder(fields, storage);
     } else {
-      giveRegisters(signature, storage);
+      giveRegisters(signature, storage, given.empty());
     }
-    if (&signature == &stage_.inputs || &signature == &stage_.outputs) putPositionFirst(fields, storage);
+    if (isPerPatch) {
+      // Before the varyings, tessellation factors are in the same place whatever a stage leaves out.
+      std::ranges::stable_partition(fields, isSystemValue);
+    } else if (&signature != &stage_.perPrimitive) {
+      putPositionFirst(fields, storage, !given.empty());
+    }
+    followSignature(m, fields, given, isPerPatch ? 0 : stage_.inputVertices);
     requireRoom(signature);
   }
 
  private:
   void requireRoom(const Signature& signature) const {
-    auto takesRegister = [&](const Field& field) {
-      return !field.semantic.starts_with("SV_") || field.semantic == "SV_Position";
-    };
+    auto takesRegister = [&](const Field& field) { return !isSystemValue(field) || field.semantic == "SV_Position"; };
     if (size_t(std::ranges::count_if(signature.fields, takesRegister)) > kMostRegisters)
       refuse(m, signature.fields.back().variable, "a stage interface of over 32 locations");
+  }
+
+  List<SignatureElement> givenInputs(bool isPerPatch) const {
+    const OutputSignatures* earlier = linked_ != nullptr ? findEarlierOutputs(*linked_, model_) : nullptr;
+    if (earlier == nullptr) return {};
+    return isPerPatch ? earlier->perPatch : earlier->perVertex;
+  }
+
+  // From the stage on that side.
+  bool isCompiledApart(StorageClass storage) const {
+    if (linked_ == nullptr) return true;
+    if (!linked_->isComplete) return false;
+    return storage == StorageClass::Input ? findEarlierOutputs(*linked_, model_) == nullptr
+                                          : !hasLaterStage(*linked_, model_);
+  }
+
+  // Direct3D 12 refuses stages whose registers differ, but Direct3D 11 draws with them.
+  void requireFixedRegisters(const Signature& signature, StorageClass storage) const {
+    bool goesByLocation = !keepsSemantics(signature, false);
+    for (const Field& field : signature.fields) {
+      bool isFar = isVarying(field) && goesByLocation && locationOf(m, field.variable) >= kMostFilledLocations;
+      // A fragment shader cannot know whether its primitive id is passed on or made up.
+      bool isLate = storage == StorageClass::Input ? isPassedSystemValue(field) : field.semantic == "SV_PrimitiveID";
+      if (!isFar && !isLate) continue;
+      failAt(m, field.variable,
+             "in hlsl-5.0, the register of {} depends on what the other stage declares; compile both with --link",
+             isFar ? fmt::format("location {}", locationOf(m, field.variable)) : field.semantic);
+    }
   }
 
   bool keepsSemantics(const Signature& signature, bool isAttribute) const {
@@ -122,13 +171,7 @@ class Layouter {
     return newGlobal(m, storage, vectorType(m, floatType(m), 4), m.strings.intern(name));
   }
 
-  void widen(Id variable) {
-    Id type = storedType(m, variable);
-    Id wide = vectorType(m, scalarOf(m, innermostElement(m, type)), 4);
-    m[variable].type = pointerType(m, storageAt(m, variable), isArray(m, type) ? withElement(m, type, wide) : wide);
-  }
-
-  void giveRegisters(Signature& signature, StorageClass storage) {
+  void giveRegisters(Signature& signature, StorageClass storage, bool mayFill) {
     // A mesh shader's two signatures share their locations.
     uint32_t end = 0;
     uint32_t taken = 0;
@@ -141,7 +184,7 @@ class Layouter {
       }
     }
     std::vector<Field>& fields = signature.fields;
-    bool fills = end <= kMostFilledLocations && &signature != &stage_.perPrimitive;
+    bool fills = mayFill && end <= kMostFilledLocations && &signature != &stage_.perPrimitive;
     for (uint32_t location = 0; fills && location < end; ++location) {
       if ((taken >> location & 1) != 0) continue;
       Id unused = newVector(storage, "unused" + std::to_string(location));
@@ -151,20 +194,16 @@ class Layouter {
     }
     for (Field& field : fields) {
       if (!isVarying(field)) continue;
-      widen(field.variable);
+      widenVariable(m, field.variable, kMaxComponents);
       field.semantic = "TEXCOORD" + std::to_string(locationOf(m, field.variable));
     }
   }
 
-  void putPositionFirst(std::vector<Field>& fields, StorageClass storage) {
+  void putPositionFirst(std::vector<Field>& fields, StorageClass storage, bool isGiven) {
     auto position = std::ranges::find(fields, "SV_Position", &Field::semantic);
     if (position != fields.end()) return void(std::rotate(fields.begin(), position, position + 1));
-    // What the rasteriser makes up for itself comes after all that the last stage gave.
-    auto isPassedOn = [](const Field& field) {
-      return !field.semantic.starts_with("SV_") || field.semantic.ends_with("ArrayIndex") ||
-             field.semantic.find("Distance") != std::string::npos;
-    };
-    bool isOptional = model_ == ExecutionModel::Vertex || model_ == ExecutionModel::Fragment;
+    auto isPassedOn = [](const Field& field) { return !isSystemValue(field) || isPassedSystemValue(field); };
+    bool isOptional = !isGiven && (model_ == ExecutionModel::Vertex || model_ == ExecutionModel::Fragment);
     if (isOptional && std::ranges::none_of(fields, isPassedOn)) return;
     fields.insert(fields.begin(), {newVector(storage, "position"), "SV_Position"});
     // Direct3D asks for this where depth is written with a promise.
@@ -178,6 +217,8 @@ class Layouter {
   Module& m;
   StageInterface& stage_;
   const DeclaredOrder& order_;
+  const Requirements& needs_;
+  const LinkedSlots* linked_;
   ExecutionModel model_;
 };
 
@@ -193,8 +234,9 @@ DeclaredOrder findDeclaredOrder(const Module& m) {
   return order;
 }
 
-void layOutSignatures(Module& m, StageInterface& stage, const DeclaredOrder& order, const EmitOptions& options) {
-  Layouter layouter(m, stage, order);
+void layOutSignatures(Module& m, StageInterface& stage, const DeclaredOrder& order, const Requirements& needs) {
+  const EmitOptions& options = needs.context.options;
+  Layouter layouter(m, stage, order, needs);
   ExecutionModel model = stageOf(m);
   if (model == ExecutionModel::Vertex) layouter.layOutAttributes(options.hlsl.vertexSemantics);
   if (model == ExecutionModel::Fragment) layouter.layOutTargets();
@@ -205,6 +247,7 @@ void layOutSignatures(Module& m, StageInterface& stage, const DeclaredOrder& ord
   if (model == ExecutionModel::MeshEXT) layouter.layOutLinked(stage.perPrimitive, StorageClass::Output);
   if (!stage.perPatch.fields.empty())
     layouter.layOutLinked(stage.perPatch, stage.patchFunction ? StorageClass::Output : StorageClass::Input);
+  if (options.linkedSlots && !options.linkedSlots->isComplete) recordOutputs(m, stage, *options.linkedSlots);
 }
 
 }  // namespace sheen::hlsl

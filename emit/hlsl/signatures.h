@@ -11,7 +11,8 @@ DeclaredOrder findDeclaredOrder(const Module& m);
 
 // Gives a semantic to each field that has none, and settles the order. Between stages, SV_Position comes first, and:
 // - varyings with semantics of their own stay as the source declared them, and so link as the source would;
-// - any other takes a whole register, with an unused one for each gap, so its register depends on its location alone.
-void layOutSignatures(Module& m, StageInterface& stage, const DeclaredOrder& order, const EmitOptions& options);
+// - any other takes a whole register, with an unused one for each gap, so its register depends on its location alone;
+// - a linked stage takes its inputs as the stage before it gives them.
+void layOutSignatures(Module& m, StageInterface& stage, const DeclaredOrder& order, const Requirements& needs);
 
 }  // namespace sheen::hlsl

@@ -2,6 +2,7 @@
 #include "emit/hlsl/stages.h"
 #include "emit/lower/composites.h"
 #include "emit/lower/globals.h"
+#include "emit/lower/stage_io.h"
 #include "emit/lower/stage_structs.h"
 #include "ir/analysis/call_graph.h"
 #include "ir/decorations.h"
@@ -72,11 +73,7 @@ Id lowerStageAccess(Builder& b, Id id) {
     value = parts.size() == 1 ? b.convert(declared, value) : b.concatenate(parts);
     return {};
   }
-  if (inst.type == declared) return {};
-  Id whole = b.insert(m.duplicate(id));
-  m[whole].type = declared;
-  m[whole].name = {};
-  return b.slice(whole, 0, componentCount(m, inst.type));
+  return narrowRead(b, id);
 }
 
 bool interpolatesInputs(const Module& m) {

@@ -46,7 +46,7 @@ class InterfaceBuilder {
       for (Id variable : *list) add(variable);
     }
     stage_.perPatch.fields.insert(stage_.perPatch.fields.end(), levels.begin(), levels.end());
-    layOutSignatures(m, stage_, order, needs_.context.options);
+    layOutSignatures(m, stage_, order, needs_);
     if (hasPrivates_ && !stage_.patchFunction) localisePrivateGlobals(m);
     finish();
     return std::move(stage_);

@@ -309,6 +309,23 @@ StageIo flattenStageIo(Module& m) {
   return io;
 }
 
+void widenVariable(Module& m, Id variable, uint32_t components) {
+  Id type = storedType(m, variable);
+  Id narrow = innermostElement(m, type);
+  Id wide = vectorType(m, scalarOf(m, narrow), std::max(components, componentCount(m, narrow)));
+  m[variable].type = pointerType(m, storageAt(m, variable), withInnermost(m, type, wide));
+}
+
+Id narrowRead(Builder& b, Id read) {
+  Module& m = b.m;
+  Id declared = storedType(m, m[read].operand(0));
+  if (m.typeOf(read) == declared) return {};
+  Id whole = b.insert(m.duplicate(read));
+  m[whole].type = declared;
+  m[whole].name = {};
+  return b.slice(whole, 0, componentCount(m, m.typeOf(read)));
+}
+
 void changeStorage(Module& m, Id variable, StorageClass storage) {
   auto retype = [&](Id address) { m[address].type = pointerType(m, storage, storedType(m, address)); };
   retype(variable);

@@ -22,6 +22,11 @@ StageIo flattenStageIo(Module& m);
 // Only the flattening, and only of the variables that `wanted` picks.
 void flattenStageVariables(Module& m, const std::function<bool(Id variable)>& wanted);
 
+// Gives a scalar or vector, or an array of them, at least that many components. Its accesses are left as they are.
+void widenVariable(Module& m, Id variable, uint32_t components);
+// A rule for a load or interpolation of what has been widened.
+Id narrowRead(Builder& b, Id read);
+
 // Drops the variable's decorations too.
 void changeStorage(Module& m, Id variable, spv::StorageClass storage);
 // Turns a stage variable into a private one without decorations. The caller then fills it in at atEntry(), or reads it

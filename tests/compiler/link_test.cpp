@@ -6,10 +6,12 @@
 #include "tests/compiler/compile.h"
 #include "tests/ir/ir_text.h"
 #include "tests/support/judges.h"
+#include "tests/support/mesa.h"
 
 namespace sheen::test {
 namespace {
 
+using enum spv::ExecutionModel;
 using Sources = std::vector<std::pair<std::string, std::string>>;
 
 // Each stage's output, which its judge has accepted; or only the error.
@@ -85,6 +87,54 @@ TEST_CASE("link: varyings agree, and those that no stage reads can be stripped")
     CHECK(!mentions(vertex, "unread"));
     CHECK(!mentions(vertex, "normal"));
   }
+}
+
+TEST_CASE("link: an input may be narrower than its output") {
+  Sources sources = {{"a.vert", "layout(location = 0) out vec4 wide; void main() { gl_Position = wide = vec4(1); }"},
+                     {"a.geom", R"(layout(lines) in; layout(points, max_vertices = 1) out;
+                        layout(location = 0) in vec2 ends[]; layout(location = 0) out vec3 wide;
+                        void main() { vec2 both[2] = ends; wide = vec3(both[gl_PrimitiveIDIn], ends[1].y); EmitVertex(); })"},
+                     {"a.frag", R"(layout(location = 0) in vec2 narrow; layout(location = 0) out vec2 colour;
+                        void main() { colour = narrow * narrow.y; })"}};
+  for (const char* target : {"spirv", "hlsl"}) CHECK(linked(sources, target).size() == 3);
+  std::vector<std::string> gl = linked(sources, "glsl-460");
+  CHECK(GlProgram({{Vertex, gl.at(0)}, {Geometry, gl.at(1)}, {Fragment, gl.at(2)}}).complaint == "");
+  checkMentions(linked({sources[0], sources[2]}, "msl").at(1), {"float4 narrow [[user(locn0)]]"});
+  Sources interpolated = {
+      sources[0],
+      {"a.frag", "layout(location = 0) in float x; out float c; void main() { c = interpolateAtCentroid(x); }"}};
+  checkMentions(linked(interpolated, "glsl-vk").at(1), {"interpolateAtCentroid(x).x"});
+}
+
+TEST_CASE("link: a stage for Direct3D declares all that the one before it gives") {
+  Sources sources = {{"a.vert", R"(layout(location = 0) flat out int id; layout(location = 27) out vec2 uv;
+                        layout(location = 28) out vec2 last;
+                        void main() { uv = last = vec2(id = 1); gl_ClipDistance[1] = 2; gl_Position = vec4(1); })"},
+                     {"a.frag", R"(layout(location = 27) in vec2 uv; layout(location = 0) out vec2 colour;
+                        void main() { colour = uv * gl_ClipDistance[0] * float(gl_FrontFacing); })"}};
+  std::string members =
+      "    nointerpolation int4 id : TEXCOORD0;\n    float4 uv : TEXCOORD27;\n"
+      "    float4 last : TEXCOORD28;\n    float2 clipDistance0 : SV_ClipDistance0;\n";
+  for (const char* target : {"hlsl", "hlsl-5.0"}) {
+    std::vector<std::string> hlsl = linked(sources, target);
+    for (size_t stage : {0U, 1U}) checkMentions(hlsl.at(stage), {"SV_Position;\n" + members});
+  }
+}
+
+TEST_CASE("link: Direct3D 11 needs it where a register depends on the other stage") {
+  auto alone = [](const std::string& name, const std::string& source) {
+    return compile(name, "#version 460\n" + source, "hlsl-5.0");
+  };
+  checkMentions(alone("a.frag", "out float c; void main() { c = gl_Layer; }"),
+                {"the register of SV_RenderTargetArrayIndex", "--link"});
+  checkMentions(alone("a.vert", "layout(location = 26) out float far; void main() { far = 1; }"),
+                {"the register of location 26"});
+  checkMentions(
+      alone(
+          "a.geom",
+          "layout(points) in; layout(points, max_vertices = 1) out; void main() { gl_PrimitiveID = 1; EmitVertex(); }"),
+      {"the register of SV_PrimitiveID"});
+  checkMentions(linked({{"a.frag", "out float c; void main() { c = gl_Layer; }"}}, "hlsl-5.0").at(0), {"compile both"});
 }
 
 TEST_CASE("link: only the last stage before the rasteriser converts positions") {

@@ -1,25 +1,14 @@
 #include "tests/corpus/corpus.h"
 
-#include <spirv-tools/libspirv.hpp>
 #include <sstream>
 
-#include "bench/peers.h"
+#include "tests/compiler/compile.h"
 #include "tests/support/environment.h"
 #include "tests/support/glslang.h"
 #include "tests/support/parallel.h"
 
 namespace sheen::test {
 namespace {
-
-std::string assemble(const CorpusFile& file) {
-  spv_target_env environment{};
-  peers::Words words;
-  if (!spvParseTargetEnv(file.environment.c_str(), &environment) ||
-      !spvtools::SpirvTools(environment).Assemble(readFile(file.path), &words, SPV_TEXT_TO_BINARY_OPTION_NONE)) {
-    throw std::runtime_error("cannot assemble " + file.path.string());
-  }
-  return peers::bytesOf(words);
-}
 
 std::string compileWithGlslang(const CorpusFile& file) {
   TargetEnvironment environment = TargetEnvironment::parse(file.environment).value();
@@ -47,7 +36,8 @@ std::vector<CorpusFile> readManifest() {
 }
 
 CorpusFile withModule(CorpusFile file) {
-  file.module = file.isAssembly() ? assemble(file) : compileWithGlslang(file);
+  uint32_t spirvMinor = TargetEnvironment::parse(file.environment).value().spirvMinor;
+  file.module = file.isAssembly() ? assemble(readFile(file.path), spirvMinor) : compileWithGlslang(file);
   return file;
 }
 

@@ -83,7 +83,12 @@ TEST_CASE("HLSL stages: a fragment shader links though it leaves varyings out" *
     layout(location = 0) out vec4 colour;
     void main() { colour = gl_FragCoord * uv.x * fog * id * float(gl_FrontFacing && false); })"),
              6);
-  checkLinks(judged("a.tesc", kControl, {.tessellation = {Triangles}}), judged("a.tese", kEvaluation), 3);
+  std::string hull = judged("a.tesc", kControl, {.tessellation = {Triangles}});
+  checkLinks(hull, judged("a.tese", kEvaluation), 3);
+  std::string bare =
+      judged("a.tese", "layout(triangles) in; void main() { gl_Position = vec4(gl_TessLevelOuter[1]); }");
+  CHECK(signatureOf(bare, "Patch Constant").size() == 4);
+  CHECK(std::ranges::includes(signatureOf(hull, "Patch Constant"), signatureOf(bare, "Patch Constant")));
 }
 
 TEST_CASE("HLSL stages: semantics from source survive in their order, and the flag overrides a vertex input's") {

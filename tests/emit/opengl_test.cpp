@@ -123,7 +123,7 @@ TEST_CASE("OpenGL: a unit goes by set, binding and class") {
       "texture(sampler2D(image, far), v.xy) + texture(sampler2D(image, near), v.xy) + u + p + subpassLoad(below)");
   std::string glsl = accepted("a.frag", source, "glsl-420");
   CHECK(mentions(glsl, "layout(binding = 18) uniform sampler2D image_near;"));
-  CHECK(mentions(glsl, "layout(binding = 50) uniform sampler2D image_far;"));
+  CHECK(mentions(glsl, "layout(binding = 24) uniform sampler2D image_far;"));
   CHECK(mentions(glsl, "layout(binding = 21, std140) uniform U {"));
   CHECK(mentions(glsl, "layout(binding = 15, std140) uniform P {"));
   CHECK(mentions(glsl, "texelFetch(below, ivec2(gl_FragCoord.xy), 0)"));
@@ -133,7 +133,64 @@ TEST_CASE("OpenGL: a unit goes by set, binding and class") {
 
   std::string covered = fragment("layout(binding = 0) uniform sampler2D a[2]; layout(binding = 1) uniform sampler2D b;",
                                  "texture(a[1], v.xy) + texture(b, v.xy)");
-  CHECK(mentions(compile("a.frag", covered, "glsl-450"), "would both have the slot unit1"));
+  checkMentions(accepted("a.frag", covered, "glsl-450"),
+                {"binding = 24) uniform sampler2D a[2]", "binding = 1) uniform sampler2D b"});
+}
+
+TEST_CASE("OpenGL: stages that are compiled apart share a unit only for one resource") {
+  struct Resource {
+    std::string declaration, value;
+  };
+  auto combined = [](const std::string& place) {
+    return Resource{"layout(" + place + ") uniform sampler2D t;", "textureLod(t, v.xy, 0)"};
+  };
+  auto paired = [](const std::string& sampler) {
+    return Resource{"layout(binding = 4) uniform texture2D t; layout(binding = " + sampler + ") uniform sampler s;",
+                    "textureLod(sampler2D(t, s), v.xy, 0)"};
+  };
+  auto block = [](const std::string& place) { return Resource{"layout(" + place + ") uniform U { vec4 u; };", "u"}; };
+  const std::vector<Resource> resources = {combined("binding = 1"),
+                                           combined("binding = 16"),
+                                           combined("set = 1, binding = 0"),
+                                           combined("set = 1, binding = 8"),
+                                           combined("set = 4, binding = 0"),
+                                           paired("5"),
+                                           paired("6"),
+                                           block("binding = 15"),
+                                           block("push_constant"),
+                                           block("binding = 1"),
+                                           {"layout(binding = 0) uniform sampler2D t[3];", "textureLod(t[2], v.xy, 0)"},
+                                           {"layout(binding = 0) uniform U { vec4 u; } us[2];", "us[1].u"}};
+  auto slotIn = [](const std::string& name, const Resource& resource) {
+    EmitReport report;
+    std::string body = name == "a.vert" ? "gl_Position" : "colour";
+    compileWith({}, name,
+                "#version 460\n" + resource.declaration + "in vec4 v; out vec4 colour; void main() { " + body + " = " +
+                    resource.value + "; }",
+                "glsl-460", &report);
+    return report.resources.at(0).slots.at(0).slot;
+  };
+  std::vector<Slot> vertex;
+  std::vector<Slot> pixel;
+  for (const Resource& resource : resources) {
+    vertex.push_back(slotIn("a.vert", resource));
+    pixel.push_back(slotIn("a.frag", resource));
+  }
+  for (size_t i = 0; i < resources.size(); ++i) {
+    for (size_t j = 0; j < resources.size(); ++j) {
+      CAPTURE(resources[i].declaration + resources[j].declaration);
+      auto [one, other] = std::pair(vertex[i], pixel[j]);
+      CHECK((i == j || one.kind != other.kind || one.index + one.count <= other.index ||
+             other.index + other.count <= one.index));
+    }
+    CHECK(std::max(vertex[i].index + vertex[i].count, pixel[i].index + pixel[i].count) <= 32);
+  }
+  for (size_t shared : {0U, 2U, 8U, 9U}) CHECK(vertex[shared] == pixel[shared]);
+  checkMentions(compile("a.vert",
+                        "#version 460\nlayout(binding = 0) uniform sampler2D t[9];"
+                        "void main() { gl_Position = textureLod(t[8], vec2(0), 0); }",
+                        "glsl-460"),
+                {"'t' (set 0, binding 0) does not fit", "--link"});
 }
 
 TEST_CASE("OpenGL: blocks are padded, or plain on request, and constants are macros") {

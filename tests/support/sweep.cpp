@@ -22,10 +22,11 @@ Finding checkIrText(const Module& m) {
   }
 }
 
-// OpenGL's versions differ most: the oldest, and the one that takes nearly all that the API can.
+// Where versions differ much: the oldest, and the one that takes nearly all that the API can.
 std::vector<Target> targetsFor(Language language) {
   if (language == Language::OpenGl) return {{language, 33}, {language, 46}};
   if (language == Language::Essl) return {{language, 30}, {language, 31}};
+  if (language == Language::Hlsl) return {{language, 50}, {language}};
   return {{language}};
 }
 
@@ -33,7 +34,7 @@ Finding checkTarget(const SweepInput& input, const Shader& shader, const Shader&
   Language language = target.language;
   Result<std::string> output = emit(shader, target);
   if (!output.value) {
-    bool isFailure = language == Language::Spirv || input.mustReach(language);
+    bool isFailure = language == Language::Spirv || (target.version == 0 && input.mustReach(language));
     return isFailure ? Finding{"wrongly refused", output.diagnostics.back().text()} : Finding{"refused"};
   }
   if (emit(twin, target).value != output.value) return {"unrepeatable", "a second run gives other bytes"};

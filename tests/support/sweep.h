@@ -13,7 +13,7 @@ struct SweepInput {
   spv::ExecutionModel stage = spv::ExecutionModel::Vertex;
   std::vector<Target::Language> languages = {Target::Language::Spirv, Target::Language::Glsl, Target::Language::Hlsl,
                                              Target::Language::Msl};
-  // Whether refusing a text target is a failure. It is asked only after a refusal.
+  // Whether refusing a language in every version is a failure. It is asked only after a refusal.
   std::function<bool(Target::Language)> mustReach = [](Target::Language) { return true; };
   // False for a module that the installed spirv-val rejects as it is, and so cannot judge.
   bool isValid = true;
