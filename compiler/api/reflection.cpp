@@ -197,16 +197,13 @@ void Reflection::describeConstants(const Module& m) {
 void Reflection::describe(const Module& m) {
   view_.source_language = sourceLanguageOf(m);
   describeConstants(m);
-  IdMap<bool> isInterface;
-  for (Id entryPoint : m.entryPoints) {
-    addEntryPoint(m, entryPoint);
-    for (Id variable : m[entryPoint].operands()) isInterface[variable] = true;
-  }
+  for (Id entryPoint : m.entryPoints) addEntryPoint(m, entryPoint);
   IdMap<bool> used = findUsedGlobals(m);
   for (Id global : m.globals) {
     if (m[global].op != Op::Variable) continue;
     bool isVarying = storageAt(m, global) == StorageClass::Input || storageAt(m, global) == StorageClass::Output;
-    if (isVarying && isInterface[global]) addVarying(m, global, used[global]);
+    // Text declares even one that the entry point does not list.
+    if (isVarying) addVarying(m, global, used[global]);
     addResource(m, global, used[global]);
   }
   while (!unfollowedPointers_.empty()) {

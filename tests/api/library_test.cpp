@@ -3,6 +3,7 @@
 #include <map>
 #include <sheen/sheen.hpp>
 
+#include "tests/compiler/compile.h"
 #include "tests/ir/ir_text.h"
 #include "tests/support/judges.h"
 #include "tests/support/parallel.h"
@@ -70,6 +71,27 @@ TEST_CASE_FIXTURE(Game, "library: one load gives many variants, which outlive it
   CHECK(mentions(plain.text(), " shade("));
   CHECK(mentions(moved.text(), "register(t9"));
   CHECK(judgeSpirv(spirv.text()) == "");
+}
+
+TEST_CASE("library: reflection has an output that only the code declares") {
+  std::string module = assemble(R"(OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Fragment %main "main"
+    OpExecutionMode %main OriginUpperLeft
+    OpDecorate %unlisted Location 3
+    %void = OpTypeVoid
+    %signature = OpTypeFunction %void
+    %float = OpTypeFloat 32
+    %pointer = OpTypePointer Output %float
+    %unlisted = OpVariable %pointer Output
+    %main = OpFunction %void None %signature
+    %start = OpLabel
+    OpReturn
+    OpFunctionEnd)");
+  api::Output output = api::Shader({"a.spv", {}, module}).emit({.target = "hlsl", .reflect = SHEEN_REFLECT_STRUCTS});
+  CHECK(mentions(output.text(), "SV_Target3"));
+  REQUIRE(output->reflection->output_count == 1);
+  CHECK(output->reflection->outputs[0].location == 3);
 }
 
 TEST_CASE_FIXTURE(Game, "library: reflection has names, layouts and real slots, stripped or not") {

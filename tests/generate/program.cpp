@@ -250,7 +250,8 @@ class Generator {
     std::string counter = freshName('n');
     Statement whole{expand(fmt::format(fmt::runtime(form.opening), counter), 1)};
     variables_.push_back({'i', counter, false});
-    whole.body = block(context_, 1 + random_.below(4), random_.oneIn(4));
+    bool mayJump = random_.oneIn(4);  // not an argument, since compilers differ in their order
+    whole.body = block(context_, 1 + random_.below(4), mayJump);
     whole.closing = expand(fmt::format(fmt::runtime(form.closing), counter), 1);
     variables_.pop_back();
     context_ = outer;
