@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
 #include <cstdlib>
 #include <map>
 #include <set>
@@ -231,6 +232,8 @@ class Rewriter {
 
   void rewriteNumber(size_t at) {
     if (t[at].ends_with(".INF")) return t.replace(at, "1.#INF");  // as it was before the preprocessor
+    // A half is a float, but glslang gives such a literal 16 bits.
+    if (std::tolower(t[at].back()) == 'h') return t.replace(at, fmt::format("{}f", t[at].substr(0, t[at].size() - 1)));
     uint64_t value = bareInteger(at).value_or(0);
     // To glslang a literal above INT_MAX is negative.
     if (value <= INT32_MAX || (value == uint64_t{INT32_MAX} + 1 && t[at - 1] == "-")) return;

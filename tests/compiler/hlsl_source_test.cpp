@@ -59,6 +59,7 @@ TEST_CASE("HLSL source: expressions have dxc's values") {
       {"float a[1 << n] = {1, 2, 3, 4}; return a[3];", "4.0f", "static const uint n = 2;"},
       {"return (int)(4.35 * 100);", "434.0f"},
       {"return (int)(4.35f * 100);", "435.0f"},
+      {"return (int)(4.35h * 100);", "435.0f"},
       {"return (int)(float)16777217 - (int)float(16777219);", "-4.0f"},
       {"int i = k * 100; return i;", "435.0f", "static const float one = 1, k = 4.35;"},
       {"return (int)(k[1].x * 100);", "435.0f", "static const float2 k[2] = {float2(1, 2), float2(4.35, 0)};"},
