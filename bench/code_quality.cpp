@@ -8,7 +8,7 @@
 #include "compiler/read/instruction.h"
 #include "tests/run/execute.h"
 
-namespace sheen {
+namespace sheen::bench {
 namespace {
 
 using inputs::Input;
@@ -102,4 +102,4 @@ void reportRunTimes(const std::string& title, const std::vector<Input>& modules)
   fmt::print("  {:.3f}  geometric mean of {}\n", mean.value(), mean.count());
 }
 
-}  // namespace sheen
+}  // namespace sheen::bench

@@ -3,7 +3,7 @@
 
 #include "bench/inputs.h"
 
-namespace sheen {
+namespace sheen::bench {
 
 // Instructions in function bodies, without lines and debug information.
 void reportSizes(const std::string& title, const std::vector<inputs::Input>& modules);
@@ -11,4 +11,4 @@ void reportSizes(const std::string& title, const std::vector<inputs::Input>& mod
 // Fragment and compute shaders, on seeded data.
 void reportRunTimes(const std::string& title, const std::vector<inputs::Input>& modules);
 
-}  // namespace sheen
+}  // namespace sheen::bench

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/compiler.h"
+#include "compiler/write_file.h"
 
 namespace sheen::inputs {
 namespace {
@@ -19,6 +20,10 @@ std::vector<fs::path> filesUnder(const fs::path& directory, Predicate isWanted) 
   return files;
 }
 
+bool isGlsl(const fs::path& file) {
+  return stageFromFileName(file) && languageFromFileName(file) == SourceLanguage::Glsl;
+}
+
 }  // namespace
 
 std::vector<fs::path> showcaseShaders() {
@@ -30,22 +35,26 @@ std::vector<fs::path> modulesUnder(const fs::path& path) {
   return filesUnder(path, [](const fs::path& file) { return file.extension() == ".spv"; });
 }
 
-std::vector<Input> readModules(const std::string& directory) {
-  std::vector<Input> modules;
-  for (const std::filesystem::path& path : modulesUnder(directory)) {
-    std::string bytes = readFile(path);
-    modules.push_back({path.lexically_proximate(directory), bytes, peers::wordsOf(bytes)});
+std::vector<Input> readInputs(const fs::path& path) {
+  std::vector<Input> inputs;
+  auto isInput = [](const fs::path& file) { return file.extension() == ".spv" || isGlsl(file); };
+  for (const fs::path& file : fs::is_regular_file(path) ? std::vector{path} : filesUnder(path, isInput)) {
+    std::string bytes = readFile(file);
+    inputs.push_back(
+        {file.lexically_proximate(path), file, bytes, isGlsl(file) ? peers::Words() : peers::wordsOf(bytes)});
   }
-  return modules;
+  return inputs;
 }
 
-std::vector<Input> compileShowcase() {
-  std::vector<Input> modules;
-  for (const std::filesystem::path& path : showcaseShaders()) {
-    std::string bytes = emit(load(path, readFile(path), {.optimise = false}).value.value(), {}).value.value();
-    modules.push_back({path.filename(), bytes, peers::wordsOf(bytes)});
+std::vector<Input> compileShowcase(const fs::path& folder) {
+  std::vector<Input> inputs = readInputs(SHEEN_SOURCE_DIR "/shaders");
+  for (const fs::path& source : showcaseShaders()) {
+    std::string bytes = emit(load(source, readFile(source), {.optimise = false}).value.value(), {}).value.value();
+    fs::path file = (folder / source.filename()) += ".spv";
+    replaceFile(file, bytes);
+    inputs.push_back({source.filename(), file, bytes, peers::wordsOf(bytes)});
   }
-  return modules;
+  return inputs;
 }
 
 }  // namespace sheen::inputs

@@ -17,12 +17,14 @@ std::vector<std::filesystem::path> modulesUnder(const std::filesystem::path& pat
 // Each side gets the module in the form that it takes.
 struct Input {
   std::string name;
+  std::filesystem::path path;
   std::string bytes;
-  peers::Words words;
+  peers::Words words;  // empty for source
 };
 
-std::vector<Input> readModules(const std::string& directory);
-// Unoptimised, but made legal, which the peers need.
-std::vector<Input> compileShowcase();
+// SPIR-V and GLSL.
+std::vector<Input> readInputs(const std::filesystem::path& path);
+// The GLSL, and all as modules, which are written into `folder`: unoptimised, but made legal, which the peers need.
+std::vector<Input> compileShowcase(const std::filesystem::path& folder);
 
 }  // namespace sheen::inputs

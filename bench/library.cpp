@@ -2,31 +2,20 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <sheen/sheen.hpp>
 
+#include "bench/measure.h"
 #include "bench/peers.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
 
-namespace sheen {
+namespace sheen::bench {
 namespace {
 
 constexpr const char* kUberShader = SHEEN_SOURCE_DIR "/shaders/uber.frag";
 
-template <class Work>
-double bestMicroseconds(int runs, Work work) {
-  auto best = std::chrono::steady_clock::duration::max();
-  while (runs-- > 0) {
-    auto start = std::chrono::steady_clock::now();
-    if (!work()) throw std::runtime_error("a step of the benchmark failed");
-    best = std::min(best, std::chrono::steady_clock::now() - start);
-  }
-  return std::chrono::duration<double, std::micro>(best).count();
-}
-
 void printRow(std::string_view work, std::string_view peer, double ours, double theirs) {
-  fmt::print("  {:<18} {:<28} {:>9.0f} {:>9.0f} {:>6.1f}x\n", work, peer, ours, theirs, theirs / ours);
+  fmt::print("  {:<18} {:<28} {:>9.0f} {:>9.0f} {:>6.1f}x\n", work, peer, ours * 1e6, theirs * 1e6, theirs / ours);
 }
 
 // Every constant is frozen at its default, on both sides.
@@ -41,8 +30,8 @@ void reportVariants(int runs) {
     variant.target = target;
     Target::Language language = Target::parse(target)->language;
     printRow("a variant, to " + variant.target, "spirv-opt, then SPIRV-Cross",
-             bestMicroseconds(runs, [&] { return bool(shader.emit(variant)); }), bestMicroseconds(runs, [&] {
-               return peers::runSpirvCross(peers::runSpirvOpt(module, true).value(), language);
+             cpuSeconds(runs, [&] { return bool(shader.emit(variant)); }), cpuSeconds(runs, [&] {
+               return peers::runSpirvCross(peers::runSpirvOpt(module, true).value(), language).has_value();
              }));
   }
 }
@@ -50,12 +39,9 @@ void reportVariants(int runs) {
 void reportCache(int runs) {
   if (!test::isOnPath("glslc")) return fmt::print("  a cache hit is not timed: there is no glslc\n");
   test::ScratchDirectory folder;
-  auto timeOf = [&](const std::vector<std::string>& command) {
-    return bestMicroseconds(runs, [&] { return test::runProcess(command).exitCode == 0; });
-  };
   printRow("a cache hit", "glslc",
-           timeOf({SHEEN_EXECUTABLE, kUberShader, "--cache", folder / "cache", "-o", folder / "a.spv"}),
-           timeOf({"glslc", kUberShader, "-o", folder / "b.spv"}));
+           processSeconds(runs, {SHEEN_EXECUTABLE, kUberShader, "--cache", folder / "cache", "-o", folder / "a.spv"}),
+           processSeconds(runs, {"glslc", kUberShader, "-o", folder / "b.spv"}));
 }
 
 }  // namespace
@@ -67,4 +53,4 @@ void reportLibrary(int runs) {
   reportCache(runs);
 }
 
-}  // namespace sheen
+}  // namespace sheen::bench

@@ -7,6 +7,7 @@
 #include <spirv-tools/optimizer.hpp>
 #include <spirv_cross/spirv_hlsl.hpp>
 #include <spirv_cross/spirv_msl.hpp>
+#include <spirv_cross/spirv_reflect.hpp>
 #include <system_error>
 
 namespace sheen::peers {
@@ -15,6 +16,14 @@ namespace {
 std::string crossToGlsl(const Words& spirv) {
   spirv_cross::CompilerGLSL compiler(spirv.data(), spirv.size());
   compiler.set_common_options({.version = 460, .vulkan_semantics = true});
+  return compiler.compile();
+}
+
+std::string crossToOpenGl(const Words& spirv, bool isEs) {
+  spirv_cross::CompilerGLSL compiler(spirv.data(), spirv.size());
+  compiler.set_common_options({.version = isEs ? 310U : 460U, .es = isEs});
+  compiler.build_dummy_sampler_for_combined_images();
+  compiler.build_combined_image_samplers();
   return compiler.compile();
 }
 
@@ -59,6 +68,8 @@ std::optional<std::string> runSpirvCross(const Words& spirv, Target::Language la
   try {
     switch (language) {
       case Target::Language::Glsl: return crossToGlsl(spirv);
+      case Target::Language::OpenGl: return crossToOpenGl(spirv, false);
+      case Target::Language::Essl: return crossToOpenGl(spirv, true);
       case Target::Language::Hlsl: return crossToHlsl(spirv);
       case Target::Language::Msl: return crossToMsl(spirv);
       default: return std::nullopt;
@@ -73,7 +84,19 @@ bool runPeer(const Words& spirv, Target::Language language) {
                                              : runSpirvCross(spirv, language).has_value();
 }
 
+std::optional<std::string> reflect(const Words& spirv) {
+  try {
+    return spirv_cross::CompilerReflection(spirv).compile();
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
 bool peerCompiles(const Words& spirv, Target::Language language) {
+  return succeedsInChild([&] { return runPeer(spirv, language); });
+}
+
+bool succeedsInChild(const std::function<bool()>& work) {
   pid_t child = fork();
   if (child == 0) {
     // An abort here is an answer: it needs no core dump, no report from the test runner, and no message.
@@ -81,7 +104,7 @@ bool peerCompiles(const Words& spirv, Target::Language language) {
     setrlimit(RLIMIT_CORE, &none);
     close(STDOUT_FILENO);
     close(STDERR_FILENO);
-    _exit(runPeer(spirv, language) ? 0 : 1);
+    _exit(work() ? 0 : 1);
   }
   int status = 0;
   if (child < 0 || waitpid(child, &status, 0) < 0) throw std::system_error(errno, std::generic_category(), "fork");
