@@ -1,7 +1,5 @@
 #include "compiler/target.h"
 
-#include <fmt/core.h>
-
 namespace sheen {
 namespace {
 
@@ -32,6 +30,7 @@ std::optional<Target> Target::parse(std::string_view name) {
   if (name == "glsl") return Target{Language::Glsl};
   if (name == "essl") return Target{Language::Essl, 30};
   for (size_t i = 0; i < std::size(kLanguages); ++i) {
+    if (!name.starts_with(kLanguages[i].name)) continue;
     Target target{Language(i)};
     if (name == target.name()) return target;
     std::string_view versions = kLanguages[i].versions;
@@ -56,8 +55,11 @@ std::string Target::listNames() {
 
 std::string Target::name() const {
   std::string_view base = kLanguages[size_t(language)].name;
-  if (isOpenGl() && version != 0) return fmt::format("{}-{}0", base, version);
-  return version == 0 ? std::string(base) : fmt::format("{}-{}.{}", base, version / 10, version % 10);
+  auto major = char('0' + version / 10);
+  auto minor = char('0' + version % 10);
+  if (version == 0) return std::string(base);
+  return std::string(base).append(isOpenGl() ? std::string{'-', major, minor, '0'}
+                                             : std::string{'-', major, '.', minor});
 }
 
 std::string_view Target::extension() const { return kLanguages[size_t(language)].extension; }

@@ -40,24 +40,36 @@ template <class T, class Key = Id>
 class IdMap {
  public:
   IdMap() = default;
-  explicit IdMap(size_t expectedKeys) : cells_(expectedKeys) {}
+  explicit IdMap(size_t expectedKeys) : cells_(expectedKeys), size_(expectedKeys) {}
+  IdMap(const IdMap&) = default;
+  IdMap(IdMap&& other) noexcept : cells_(std::move(other.cells_)), size_(std::exchange(other.size_, 0)) {}
+  IdMap& operator=(IdMap other) noexcept {
+    cells_.swap(other.cells_);
+    size_ = other.size_;
+    return *this;
+  }
+  ~IdMap() = default;
 
   T& operator[](Key key) {
-    if (key.index >= cells_.size()) [[unlikely]] {
+    if (key.index >= size_) [[unlikely]] {
       grow(key);
     }
     return cells_[key.index].value;
   }
-  T get(Key key) const { return key.index < cells_.size() ? cells_[key.index].value : T{}; }
+  T get(Key key) const { return key.index < size_ ? cells_[key.index].value : T{}; }
 
  private:
   struct Cell {  // keeps IdMap<bool> away from std::vector<bool>
     T value{};
   };
 
-  [[gnu::noinline]] void grow(Key key) { cells_.resize(key.index + key.index / 2 + 32); }
+  [[gnu::noinline]] void grow(Key key) {
+    cells_.resize(key.index + key.index / 2 + 32);
+    size_ = cells_.size();
+  }
 
   std::vector<Cell> cells_;
+  size_t size_ = 0;  // spares every access a subtraction and a division
 };
 
 template <class Range, class T>

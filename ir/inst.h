@@ -46,20 +46,20 @@ class Inst {
 
   std::span<Id> operands() { return {const_cast<Id*>(words()), operandCount_}; }
   Ids operands() const { return {words(), operandCount_}; }
-  std::span<uint32_t> literals() { return {&const_cast<Id*>(words())[operandCount_].index, literalCount_}; }
-  Words literals() const { return {&words()[operandCount_].index, literalCount_}; }
+  std::span<uint32_t> literals() { return {&const_cast<Id*>(words())[operandCount_].index, literalCount()}; }
+  Words literals() const { return {&words()[operandCount_].index, literalCount()}; }
 
   Id operand(size_t i) const { return words()[i]; }
   uint32_t literal(size_t i) const { return words()[operandCount_ + i].index; }
   size_t operandCount() const { return operandCount_; }
-  size_t literalCount() const { return literalCount_; }
+  size_t literalCount() const { return size_t(wordCount_) - operandCount_; }
   bool has(Flag flag) const { return flags.has(flag); }
 
  private:
   friend class Module;
   static constexpr size_t kInlineWords = 6;
 
-  bool isSpilled() const { return size_t(operandCount_) + literalCount_ > kInlineWords; }
+  bool isSpilled() const { return wordCount_ > kInlineWords; }
 
   const Id* words() const {
     if (!isSpilled()) [[likely]] {
@@ -72,11 +72,11 @@ class Inst {
 
   Id previous_;  // the first child's is the last child
   uint16_t operandCount_ = 0;
-  uint16_t literalCount_ = 0;
+  uint16_t wordCount_ = 0;
   Id words_[kInlineWords];  // operands, then literals; or where they do not fit, a pointer to them
 };
 
-static_assert(sizeof(Inst) <= 64);
+static_assert(sizeof(Inst) == 64);
 
 // What an instruction does. An Intrinsic answers for the op that it stands in for.
 inline const OpTraits& traits(const Inst& inst) {

@@ -33,7 +33,10 @@ bool holdsHandle(const Module& module, Op op, Ids operands) {
 }  // namespace
 
 // Id 0 is a Nop that nothing writes to, so that reading through a missing id is harmless.
-Module::Module() { create(Op::Nop); }
+Module::Module(size_t expectedInstructions) {
+  addChunk(expectedInstructions);
+  create(Op::Nop);
+}
 
 Module::Module(const Module& other)
     : header(other.header),
@@ -48,9 +51,11 @@ Module::Module(const Module& other)
       interned_(other.interned_),
       seenOps_(other.seenOps_),
       positions_(other.positions_) {
-  for (uint32_t start = 0; start < idBound_; start += kChunkSize) {
-    addChunk();
-    std::uninitialized_copy_n(&other[Id{start}], std::min(kChunkSize, idBound_ - start), chunks_.back().get());
+  addChunk(idBound_ + idBound_ / 8);  // a copy is made to be lowered
+  for (size_t copied = 0; const Chunk& chunk : other.chunks_) {
+    size_t count = std::min(chunk.room.size(), idBound_ - copied);
+    std::uninitialized_copy_n(chunk.room.data(), count, places_[0] + copied);
+    copied += count;
   }
   for (Spill& spill : spills_) {  // an owner's latest spill comes last
     Id* words = spill.words.data();
@@ -59,12 +64,19 @@ Module::Module(const Module& other)
   }
 }
 
-void Module::addChunk() {
-  if (chunks_.size() * kChunkSize >= limits::kInstructions) {
-    fail("the shader grows past the limit of {} instructions", limits::kInstructions);
-  }
-  std::unique_ptr<Inst, FreeChunk> chunk(static_cast<Inst*>(::operator new(kChunkSize * sizeof(Inst))));
-  chunks_.push_back(std::move(chunk));
+void Module::addChunk(size_t size) {
+  constexpr size_t kSpareRoom = 64;
+  size_t start = places_.size();
+  size = std::min(size + kSpareRoom, limits::kInstructions - start);
+  if (size == 0) fail("the shader grows past the limit of {} instructions", limits::kInstructions);
+  // Aligned by hand, since allocators are slow to do it, so that no instruction lies across two cache lines.
+  size_t bytes = (size + 1) * sizeof(Inst);
+  std::unique_ptr<std::byte[]> storage(new std::byte[bytes]);
+  void* aligned = storage.get();
+  auto* room = static_cast<Inst*>(std::align(sizeof(Inst), size * sizeof(Inst), aligned, bytes));
+  chunks_.push_back({std::move(storage), {room, size}});
+  places_.resize(start + size);
+  for (Inst*& place : std::span(places_).subspan(start)) place = room++;
 }
 
 bool Module::mayHaveAny(List<Op> ops) const {
@@ -78,7 +90,7 @@ inline void Module::fill(Id id, Inst& inst, Ids operands, Words literals) {
   for (Id operand : operands) *words++ = operand;
   for (uint32_t literal : literals) *words++ = Id{literal};
   inst.operandCount_ = uint16_t(operands.size());
-  inst.literalCount_ = uint16_t(literals.size());
+  inst.wordCount_ = uint16_t(count);
   seenOps_[size_t(inst.op)] = true;
 }
 
@@ -90,7 +102,9 @@ Id* Module::spill(Id id, Inst& inst, size_t count) {
 }
 
 Id Module::create(Op op, Id type, Ids operands, Words literals) {
-  if (idBound_ % kChunkSize == 0) addChunk();
+  if (idBound_ == places_.size()) [[unlikely]] {
+    addChunk(idBound_ / 4);
+  }
   Id id{idBound_++};
   Inst& inst = *new (&(*this)[id]) Inst;
   inst.op = op;
@@ -163,8 +177,7 @@ void Module::replace(Id value, Id replacement) {
   if (!heir.name && heir.parent) heir.name = old.name;
   if (old.parent && old.op != Op::FunctionParameter) unlink(value);
   old.op = Op::Alias;
-  old.operandCount_ = 1;
-  old.literalCount_ = 0;
+  old.operandCount_ = old.wordCount_ = 1;
   old.words_[0] = replacement;
 }
 

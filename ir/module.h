@@ -56,15 +56,16 @@ class Module {
   std::vector<Id> globals;  // variables and specialisation constants, used or not
   std::vector<Id> functions;
 
-  Module();
+  Module() : Module(0) {}
+  explicit Module(size_t expectedInstructions);
   Module(const Module& other);
   Module(Module&&) = default;
   Module& operator=(const Module&) = delete;
   Module& operator=(Module&&) = default;
   ~Module() = default;
 
-  Inst& operator[](Id id) { return chunks_[id.index / kChunkSize].get()[id.index % kChunkSize]; }
-  const Inst& operator[](Id id) const { return chunks_[id.index / kChunkSize].get()[id.index % kChunkSize]; }
+  Inst& operator[](Id id) { return *places_[id.index]; }
+  const Inst& operator[](Id id) const { return *places_[id.index]; }
   Id typeOf(Id value) const { return (*this)[value].type; }
   std::string_view nameOf(Id id) const { return strings[(*this)[id].name]; }
 
@@ -103,7 +104,9 @@ class Module {
   void replace(Id value, Id replacement);
   Id resolve(Id id) { return (*this)[id].op == Op::Alias ? resolveAlias(id) : id; }
   void resolveOperands(Inst& inst) {
-    for (Id& operand : inst.operands()) operand = resolve(operand);
+    for (Id& operand : inst.operands()) {
+      if ((*this)[operand].op == Op::Alias) operand = resolveAlias(operand);
+    }
   }
   void resolveFunction(Id function);
 
@@ -115,10 +118,9 @@ class Module {
   SourcePosition position(Location location) const;
 
  private:
-  static constexpr uint32_t kChunkSize = 256;
-
-  struct FreeChunk {
-    void operator()(Inst* chunk) const { ::operator delete(chunk); }
+  struct Chunk {
+    std::unique_ptr<std::byte[]> storage;
+    std::span<Inst> room;
   };
   struct Spill {
     Id owner;
@@ -127,12 +129,13 @@ class Module {
 
   template <class Archive, class Self>
   static void transferTables(Archive& archive, Self& m);
-  void addChunk();
+  void addChunk(size_t size);
   void fill(Id id, Inst& inst, Ids operands, Words literals);
   Id* spill(Id id, Inst& inst, size_t count);
   Id resolveAlias(Id alias);
 
-  std::vector<std::unique_ptr<Inst, FreeChunk>> chunks_;
+  std::vector<Inst*> places_;  // by id, for all the room that there is
+  std::vector<Chunk> chunks_;
   std::vector<Spill> spills_;
   uint32_t idBound_ = 0;
   uint32_t revision_ = 0;

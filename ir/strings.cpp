@@ -8,19 +8,27 @@ namespace {
 
 constexpr size_t kPageSize = 1000;
 
-// Names are short, so this takes them four bytes at a time, the last four overlapping.
+template <class Word>
+uint64_t wordAt(std::string_view text, size_t at) {
+  Word word = 0;
+  std::memcpy(&word, text.data() + at, sizeof word);
+  return word;
+}
+
+// Names are short, so this takes them in as few pieces as it can, the last one overlapping.
 uint32_t hashOf(std::string_view text) {
-  auto hash = uint32_t(text.size());
-  if (text.size() < 4) {
-    for (char c : text) hash = hash << 8 | uint8_t(c);
-    return mixHash(0, hash);
+  size_t size = text.size();
+  uint64_t hash = size;
+  auto mix = [&](uint64_t piece) { hash = (std::rotl(hash, 29) ^ piece) * 0x9e3779b97f4a7c15; };
+  if (size >= 8) {
+    for (size_t at = 0; at + 8 < size; at += 8) mix(wordAt<uint64_t>(text, at));
+    mix(wordAt<uint64_t>(text, size - 8));
+  } else if (size >= 4) {
+    mix(wordAt<uint32_t>(text, 0) | wordAt<uint32_t>(text, size - 4) << 32);
+  } else if (size > 0) {
+    mix(wordAt<uint8_t>(text, 0) | wordAt<uint8_t>(text, size / 2) << 8 | wordAt<uint8_t>(text, size - 1) << 16);
   }
-  for (size_t at = 0; at < text.size(); at += 4) {
-    uint32_t word = 0;
-    std::memcpy(&word, text.data() + std::min(at, text.size() - 4), 4);
-    hash = mixHash(hash, word);
-  }
-  return hash;
+  return mixHash(uint32_t(hash), uint32_t(hash >> 32));
 }
 
 }  // namespace

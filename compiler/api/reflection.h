@@ -2,7 +2,7 @@
 
 #include <sheen/sheen.h>
 
-#include <deque>
+#include <list>
 
 #include "compiler/target.h"
 #include "emit/report.h"
@@ -36,12 +36,12 @@ class Reflection {
   sheen_slot slotOf(const NamedSlot& named);
 
   sheen_reflection view_{};
-  std::deque<std::string> texts_;
-  std::deque<sheen_type> types_;
+  std::list<std::string> texts_;
+  std::list<sheen_type> types_;
   IdMap<sheen_type*> knownTypes_;
   std::vector<std::pair<sheen_type*, Id>> unfollowedPointers_;
-  std::deque<std::vector<sheen_member>> members_;
-  std::deque<std::vector<sheen_slot>> slots_;
+  std::list<std::vector<sheen_member>> members_;
+  std::list<std::vector<sheen_slot>> slots_;
   std::vector<sheen_entry_point> entryPoints_;
   std::vector<sheen_varying> inputs_;
   std::vector<sheen_varying> outputs_;

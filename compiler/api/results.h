@@ -33,7 +33,7 @@ class OwnedResult : public Raw {
   }
 
  private:
-  std::deque<std::string> texts_;
+  std::list<std::string> texts_;
   std::vector<sheen_diagnostic> list_;
 };
 

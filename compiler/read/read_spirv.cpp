@@ -154,7 +154,7 @@ Module readModule(Words words, bool takesOddShapes) {
   if ((version & ~0xff00U) != spv::version(1, 0) || version > spv::version(1, 6)) {
     fail("SPIR-V {}.{} is not supported; 1.0 to 1.6 are", version >> 16, version >> 8 & 0xff);
   }
-  Module m;
+  Module m(std::min<size_t>(words.size() / 4, size_t{2} * words[3]));
   m.header.spirvVersion = version;
   ModuleReader(m, words[3], takesOddShapes).read(words.subspan(kHeaderWords));
   return m;

@@ -232,7 +232,7 @@ std::string GlslPrinter::print() {
   for (Id id : m.functions) function(id);
 
   // Printing is what finds the extensions, so their lines are put in front afterwards.
-  return out.release().insert(0, prelude_.directives() + "\n");
+  return out.text().insert(0, prelude_.directives() + "\n");
 }
 
 }  // namespace sheen::glsl

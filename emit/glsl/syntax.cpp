@@ -194,7 +194,7 @@ void printNumericType(TextBuffer& out, const Module& m, Id type) {
 std::string numericTypeName(const Module& m, Id type) {
   TextBuffer out;
   printNumericType(out, m, type);
-  return out.release();
+  return out.text();
 }
 
 std::string imageTypeName(const Module& m, const ImageType& image, std::string_view kind) {

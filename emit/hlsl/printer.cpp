@@ -252,7 +252,7 @@ std::string HlslPrinter::print() {
   if (inputIsGlobal_) out << "static StageInput input;\n";
   if (outputIsGlobal_) out << "static StageOutput output = (StageOutput)0;\n";
   for (Id id : m.functions) function(id);
-  return out.release();
+  return out.text();
 }
 
 }  // namespace sheen::hlsl

@@ -165,9 +165,9 @@ void printNumericType(TextBuffer& out, const Module& m, Id type) {
 }
 
 std::string numericTypeName(const Module& m, Id type) {
-  TextBuffer out(15);
+  TextBuffer out;
   printNumericType(out, m, type);
-  return out.release();
+  return out.text();
 }
 
 bool isRasteriserOrdered(const Module& m) {
@@ -199,7 +199,7 @@ std::string textureTypeName(const Module& m, const ImageType& image) {
   out << '<' << (isWritable(image) ? normalisation(image.format) : "") << scalarName(m, image.texel);
   if (channelCount(image) > 1) out << channelCount(image);
   out << '>';
-  return out.release();
+  return out.text();
 }
 
 }  // namespace sheen::hlsl

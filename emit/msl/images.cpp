@@ -14,25 +14,23 @@ using spv::Dim;
 // `object.method(arguments...)`, as the text and operands of an intrinsic.
 class MethodCall {
  public:
-  MethodCall(Id object, std::string_view method) : operands_{object} { text_ << "$0." << method << '('; }
+  MethodCall(Id object, std::string_view method) : operands_{object} { text_.append(method).append("("); }
 
   void add(Id argument) { add({}, {argument}); }
   // `wrapper(arguments...)`, or the wrapper alone if there are none.
   void add(std::string_view wrapper, Ids arguments) {
     bool isCall = !wrapper.empty() && !arguments.empty();
-    text_ << (text_.view().ends_with('(') ? "" : ", ") << wrapper << (isCall ? "(" : "");
+    text_.append(text_.ends_with('(') ? "" : ", ").append(wrapper).append(isCall ? "(" : "");
     for (std::string_view separator; Id argument : arguments) {
-      text_ << std::exchange(separator, ", ") << '$' << count_;
+      text_.append(std::exchange(separator, ", ")).append({'$', char('0' + count_)});
       operands_[count_++] = argument;
     }
-    if (isCall) text_ << ')';
+    if (isCall) text_ += ')';
   }
-  Id make(Builder& b, Id type, Op like) {
-    return b.intrinsic((text_ << ')').view(), type, {operands_.data(), count_}, like);
-  }
+  Id make(Builder& b, Id type, Op like) { return b.intrinsic(text_ += ')', type, {operands_.data(), count_}, like); }
 
  private:
-  TextBuffer text_;
+  std::string text_ = "$0.";
   std::array<Id, 10> operands_;
   size_t count_ = 1;
 };

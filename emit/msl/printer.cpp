@@ -263,7 +263,7 @@ std::string MslPrinter::print() {
     out << helper;
   }
   for (Id id : m.functions) function(id);
-  return out.release();
+  return out.text();
 }
 
 }  // namespace sheen::msl

@@ -19,14 +19,17 @@ std::string_view floatDigits(Digits& buffer, double value, uint32_t width) {
   double magnitude = std::fabs(value);
   bool isModest = value == 0 || (magnitude >= 1e-4 && magnitude < 1e9);
   std::chars_format format = isModest ? std::chars_format::fixed : std::chars_format::scientific;
-  std::string_view digits = width == 64 ? digitsOf(buffer, value, format) : digitsOf(buffer, float(value), format);
+  bool isWhole = isModest && value == std::trunc(value);
+  std::string_view digits = isWhole && !std::signbit(value) ? digitsOf(buffer, uint32_t(value))
+                            : width == 64                   ? digitsOf(buffer, value, format)
+                                                            : digitsOf(buffer, float(value), format);
   if (width == 32 && !isModest) {
     // Compilers read a double and then round it, which the shortest digits do not always survive.
     double reread = 0;
     std::from_chars(digits.data(), digits.data() + digits.size(), reread);
     if (float(reread) != float(value)) digits = digitsOf(buffer, value, format, 8);
   }
-  if (digits.find_first_of(".e") != std::string_view::npos) return digits;
+  if (!isWhole) return digits;
   buffer[digits.size()] = '.';
   buffer[digits.size() + 1] = '0';
   return {buffer.data(), digits.size() + 2};

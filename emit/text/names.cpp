@@ -34,12 +34,14 @@ std::string tidy(std::string_view name) {
 Names::Names(const Module& module, bool (*isReserved)(std::string_view))
     : m(module),
       isReserved_(isReserved),
+      identifiers_(module.strings),
       assigned_(module.idBound()),
       bases_(module.strings.size()),
       uses_(2 * module.strings.size()) {}
 
+bool Names::isAllowed(std::string_view name) const { return !name.starts_with("sheen") && !isReserved_(name); }
+
 Name Names::legalise(std::string_view wanted) {
-  auto isAllowed = [&](std::string_view name) { return !name.starts_with("sheen") && !isReserved_(name); };
   if (isTidy(wanted) && isAllowed(wanted)) return identifiers_.intern(wanted);
   std::string name = tidy(wanted);
   if (isAllowed(name)) return identifiers_.intern(name);
@@ -48,8 +50,10 @@ Name Names::legalise(std::string_view wanted) {
 }
 
 Name Names::baseOf(Name original) {
-  if (!bases_[original]) bases_[original] = legalise(m.strings[original]);
-  return bases_[original];
+  Name& base = bases_[original];
+  std::string_view text = m.strings[original];
+  if (!base) base = isTidy(text) && isAllowed(text) ? original : legalise(text);
+  return base;
 }
 
 Name Names::claim(Name base, uint32_t scope) {
@@ -100,7 +104,7 @@ void Names::print(TextBuffer& out, Id id) {
 std::string Names::text(Id id) {
   TextBuffer out;
   print(out, id);
-  return out.release();
+  return out.text();
 }
 
 }  // namespace sheen

@@ -40,13 +40,14 @@ class Names {
     uint32_t suffixScope = 0;
   };
 
+  bool isAllowed(std::string_view name) const;
   Name legalise(std::string_view wanted);
   Name baseOf(Name original);
   Name claim(Name base, uint32_t scope);
 
   const Module& m;
   bool (*isReserved_)(std::string_view);
-  Strings identifiers_;
+  Strings identifiers_;  // starts as the module's, most of which need no change
   IdMap<uint32_t> assigned_;
   IdMap<Name, Name> bases_;  // by the module's name
   IdMap<Use, Name> uses_;    // by identifier

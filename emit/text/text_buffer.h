@@ -1,8 +1,9 @@
 #pragma once
 
+#include <array>
 #include <charconv>
 #include <concepts>
-#include <cstring>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -11,48 +12,61 @@ namespace sheen {
 // A string that is only appended to, with the common case inline.
 class TextBuffer {
  public:
-  explicit TextBuffer(size_t expectedSize = 64) : text_(expectedSize, '\0') {}
+  TextBuffer() = default;
+  explicit TextBuffer(size_t expectedSize) { grow(expectedSize); }
+  TextBuffer(const TextBuffer&) = delete;
+  TextBuffer& operator=(const TextBuffer&) = delete;
+  ~TextBuffer() = default;
 
   TextBuffer& operator<<(std::string_view text) {
-    text.copy(room(text.size()), text.size());
-    size_ += text.size();
+    char* start = room(text.size());
+    end_ = start + text.size();
+    text.copy(start, text.size());
     return *this;
   }
 
   TextBuffer& operator<<(char c) {
-    *room(1) = c;
-    ++size_;
+    char* start = room(1);
+    end_ = start + 1;
+    *start = c;
     return *this;
   }
 
   template <std::integral Integer>
   TextBuffer& operator<<(Integer number) {
     char* start = room(kLongestInteger);
-    size_ += size_t(std::to_chars(start, start + kLongestInteger, number).ptr - start);
+    end_ = std::to_chars(start, start + kLongestInteger, number).ptr;
     return *this;
   }
 
-  std::string_view view() const { return {text_.data(), size_}; }
-  bool empty() const { return size_ == 0; }
-  void clear() { size_ = 0; }
-
-  std::string release() {
-    text_.resize(size_);
-    return std::move(text_);
-  }
+  std::string_view view() const { return {start_, end_}; }
+  std::string text() const { return std::string(view()); }
+  bool empty() const { return end_ == start_; }
+  void clear() { end_ = start_; }
 
  private:
   static constexpr size_t kLongestInteger = 20;
 
   char* room(size_t count) {
-    if (size_ + count > text_.size()) [[unlikely]] {
-      text_.resize(2 * (size_ + count));
+    if (count > size_t(limit_ - end_)) [[unlikely]] {
+      grow(2 * (view().size() + count));
     }
-    return text_.data() + size_;
+    return end_;
   }
 
-  std::string text_;
-  size_t size_ = 0;
+  [[gnu::noinline]] void grow(size_t capacity) {
+    std::unique_ptr<char[]> larger(new char[capacity]);
+    end_ = larger.get() + view().copy(larger.get(), capacity);
+    start_ = larger.get();
+    limit_ = start_ + capacity;
+    large_ = std::move(larger);
+  }
+
+  std::array<char, 64> small_;
+  std::unique_ptr<char[]> large_;
+  char* start_ = small_.data();
+  char* end_ = start_;
+  char* limit_ = start_ + small_.size();
 };
 
 }  // namespace sheen

@@ -26,7 +26,7 @@ bool returnsFromLoop(const Module& m, Cfg& cfg, Id function) {
 class Inliner {
  public:
   Inliner(Module& module, const std::function<bool(Id)>& wanted)
-      : m(module), b_(module), wanted_(wanted), callers_(countCallers(module)), cloner_(module), order_(module) {}
+      : m(module), b_(module), wanted_(wanted), cloner_(module), order_(module) {}
 
   void inlineInto(Id function) {
     calls_.clear();
@@ -34,6 +34,7 @@ class Inliner {
       if (m[id].op == Op::FunctionCall && wanted_(id)) calls_.push_back(id);
     });
     if (calls_.empty()) return;
+    if (!std::exchange(hasCounted_, true)) callers_ = countCallers(m);
     // From the last, so that splitting a block never moves an instruction twice.
     while (!calls_.empty()) inlineCall(popBack(calls_), function);
     forEachInstruction(m, function, [&](Id id) {
@@ -107,6 +108,7 @@ class Inliner {
   Module& m;
   Builder b_;
   const std::function<bool(Id)>& wanted_;
+  bool hasCounted_ = false;
   IdMap<uint32_t> callers_;
   Cloner cloner_;
   BlockOrder order_;
