@@ -29,6 +29,7 @@ set(SHEEN_SANITISERS "" CACHE STRING "For -fsanitize=, such as address,undefined
 if(SHEEN_SANITISERS)
   add_compile_options(-fsanitize=${SHEEN_SANITISERS} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${SHEEN_SANITISERS})
+  add_compile_definitions(SHEEN_SANITISED)
 endif()
 
 include(GNUInstallDirs)
@@ -97,6 +98,7 @@ add_executable(sheen ${cli_sources})
 add_executable(sheen::cli ALIAS sheen)
 set_target_properties(sheen PROPERTIES EXPORT_NAME cli)
 target_link_libraries(sheen PRIVATE sheen_api CLI11::CLI11 Threads::Threads)
+include(cmake/quick_start.cmake)
 
 include(cmake/sheen_add_shaders.cmake)
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,6 +1,7 @@
 #include "compiler/cli/job.h"
 
 #include <algorithm>
+#include <fstream>
 
 #include "compiler/cli/header.h"
 #include "compiler/write_file.h"
@@ -11,6 +12,21 @@ namespace {
 namespace fs = std::filesystem;
 using Product = Options::Product;
 
+bool holds(const fs::path& file, std::string_view bytes) {
+  std::string contents(bytes.size() + 1, '\0');
+  std::streamsize size = std::ifstream(file, std::ios::binary).rdbuf()->sgetn(contents.data(), std::ssize(contents));
+  return size == std::ssize(bytes) && contents.starts_with(bytes);
+}
+
+// Replacing a file costs many times what reading it does, and a rebuild changes few. A build system needs only the
+// date.
+bool touchIfUnchanged(const fs::path& file, std::string_view bytes) {
+  if (!holds(file, bytes)) return false;
+  std::error_code problem;
+  fs::last_write_time(file, fs::file_time_type::clock::now(), problem);
+  return !problem;
+}
+
 void writeOutput(const fs::path& path, std::string_view bytes) {
   if (path == "-") return writeAll(stdout, bytes);
   std::error_code ignored;
@@ -19,6 +35,7 @@ void writeOutput(const fs::path& path, std::string_view bytes) {
   if (fs::exists(status) && !fs::is_regular_file(status) && !fs::is_regular_file(path, ignored)) {
     return writeAll(std::fopen(path.string().c_str(), "wb"), bytes);
   }
+  if (fs::is_regular_file(status) && !bytes.empty() && touchIfUnchanged(path, bytes)) return;
   if (!fs::exists(status) && path.has_parent_path()) fs::create_directories(path.parent_path());
   replaceFile(fs::is_symlink(status) ? fs::canonical(path) : path, bytes);
 }

@@ -1,6 +1,7 @@
 #include "compiler/cli/options.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <fstream>
 
 namespace sheen::cli {
@@ -40,12 +41,26 @@ void expandResponseFiles(const std::vector<std::string>& arguments, std::vector<
   }
 }
 
+// `names` have commas between them. A letter may stand among others, as in -gw.
+bool mayName(const std::vector<std::string>& arguments, std::string_view names) {
+  std::string_view name = names.substr(0, names.find(','));
+  bool isNamed = std::ranges::any_of(arguments, [&](const std::string& argument) {
+    return name.size() > 2 ? argument.starts_with(name)
+                           : argument.starts_with('-') && argument.find(name[1]) != std::string::npos;
+  });
+  return isNamed || (name != names && mayName(arguments, names.substr(name.size() + 1)));
+}
+
 class Parser {
  public:
-  Parser() {
+  explicit Parser(const std::vector<std::string>& arguments) {
     app_.option_defaults()->take_last();
     addOwnOptions();
-    for (size_t i = 0; const sheen_flag* flag = sheen_flag_at(i); ++i) addLibraryFlag(*flag);
+    // Declaring every flag takes CLI11 longer than most shaders take to compile.
+    bool wantsHelp = mayName(arguments, "-h,--help");
+    for (size_t i = 0; const sheen_flag* flag = sheen_flag_at(i); ++i) {
+      if (wantsHelp || mayName(arguments, flag->names)) addLibraryFlag(*flag);
+    }
     app_.set_version_flag("--version", std::string("sheen ") + sheen_version());
     app_.footer("@FILE stands for the arguments in that file.");
   }
@@ -159,7 +174,7 @@ class Parser {
 std::optional<Options> parseOptions(const std::vector<std::string>& arguments) {
   std::vector<std::string> expanded;
   expandResponseFiles(arguments, expanded);
-  return Parser().parse(std::move(expanded));
+  return Parser(expanded).parse(expanded);
 }
 
 }  // namespace sheen::cli
