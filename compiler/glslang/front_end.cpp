@@ -350,6 +350,10 @@ bool isLikelyOpenGl(const std::string& text, SourceLanguage language, const Sour
   return language == SourceLanguage::Glsl && (options.environment.isOpenGl || predatesBindings(text));
 }
 
+bool mayCallHost(const std::string& text, const SourceOptions& options) {
+  return options.reader && text.find("include") != std::string::npos;
+}
+
 }  // namespace
 
 Result<Module> compileSource(const std::string& name, const std::string& text, const SourceOptions& options,
@@ -359,7 +363,7 @@ Result<Module> compileSource(const std::string& name, const std::string& text, c
   auto compile = [&](bool isOpenGl) {
     return Compilation(name, text, language, isOpenGl, options, files).run(afterPass);
   };
-  runOnDeepStack([&] {
+  runOnDeepStack(mayCallHost(text, options), [&] {
     bool isOpenGl = isLikelyOpenGl(text, language, options);
     result = compile(isOpenGl);
     if (result.value || language != SourceLanguage::Glsl || options.environment.isOpenGl) return;
@@ -374,7 +378,8 @@ Result<std::string> preprocessSource(const std::string& name, const std::string&
   Result<std::string> result;
   SourceLanguage language = options.language.value_or(languageFromFileName(name));
   bool isOpenGl = isLikelyOpenGl(text, language, options);
-  runOnDeepStack([&] { result = Compilation(name, text, language, isOpenGl, options, files).expand(); });
+  runOnDeepStack(mayCallHost(text, options),
+                 [&] { result = Compilation(name, text, language, isOpenGl, options, files).expand(); });
   return result;
 }
 
