@@ -31,21 +31,23 @@ std::optional<Cost> costOf(const std::string& module, const char* level, const c
   return work() ? std::optional(Cost{cpuSeconds(runs, work), peakHeapBytes(work)}) : std::nullopt;
 }
 
+// The second step takes a module out of the processor's caches, which the first mostly does not.
 void reportShape(const Shape& shape, int runs) {
-  std::string small = moduleOf(shape, shape.largeSize / 10);
-  std::string large = moduleOf(shape, shape.largeSize);
-  double toTenfold = 10 * double(small.size()) / double(large.size());
+  std::array modules{moduleOf(shape, shape.largeSize / 100), moduleOf(shape, shape.largeSize / 10),
+                     moduleOf(shape, shape.largeSize)};
   for (const char* level : {"-O0", "-O"}) {
-    fmt::print("  {:<23} {:<3}", shape.name, level);
+    fmt::print("  {:<23} {:<3} {:>5}", shape.name, level, modules.back().size() / 1024);
     for (const char* target : kTargets) {
-      std::optional<Cost> before = costOf(small, level, target, runs);
-      std::optional<Cost> after = costOf(large, level, target, runs);
-      if (!before || !after) {
-        fmt::print(" {:>20}", "refused");
-        continue;
+      std::optional<Cost> before = costOf(modules[0], level, target, runs);
+      for (size_t i = 1; i < modules.size(); ++i) {
+        std::optional<Cost> after = costOf(modules[i], level, target, runs);
+        double toTenfold = 10 * double(modules[i - 1].size()) / double(modules[i].size());
+        fmt::print("{}{:>9}", i == 1 ? " | " : "  ",
+                   before && after ? fmt::format("{:.1f} {:>4.1f}", toTenfold * after->seconds / before->seconds,
+                                                 toTenfold * after->bytes / before->bytes)
+                                   : "refused");
+        before = after;
       }
-      fmt::print(" {:>7.1f} {:>5.1f}x {:>4.1f}x", after->seconds * 1e3, toTenfold * after->seconds / before->seconds,
-                 toTenfold * after->bytes / before->bytes);
     }
     fmt::print("\n");
     std::fflush(stdout);
@@ -55,9 +57,9 @@ void reportShape(const Shape& shape, int runs) {
 }  // namespace
 
 void reportScaling(const std::vector<std::string>& shapes, int runs) {
-  fmt::print("A large module: milliseconds, then its time and its heap over those of one a tenth the size\n  {:<27}",
-             "");
-  for (const char* target : kTargets) fmt::print(" {:>20}", target);
+  fmt::print("How time and heap grow with the input: from a hundredth of the size to a tenth, and from there\n  {:>33}",
+             "KiB");
+  for (const char* target : kTargets) fmt::print(" | {:<20}", target);
   fmt::print("\n");
   for (const Shape& shape : allShapes()) {
     if (shapes.empty() || std::ranges::count(shapes, shape.name) > 0) reportShape(shape, runs);

@@ -22,23 +22,11 @@ bool repeatsAnOperand(std::string_view spelling) {
 
 }  // namespace
 
-Builder& Builder::moveTo(Id block, Id before, Location location) {
-  block_ = block;
-  before_ = before;
-  location_ = location;
-  return *this;
-}
-
 std::vector<Id> Builder::roomForParts(Id type) const {
   if (partCount(m, type) > limits::kOperands) {
     failAt(m, before_, "an array of more than {} elements cannot be copied as a whole here", limits::kOperands);
   }
   return std::vector<Id>(partCount(m, type));
-}
-
-Builder& Builder::precise(bool isPrecise) {
-  flags_ = isPrecise ? Flags(Flag::NoContraction) : Flags();
-  return *this;
 }
 
 Id Builder::insert(Id inst) {

@@ -20,7 +20,10 @@ class Builder {
   Builder& beforeTerminator(Id block) { return before(m.last(block)); }
   Builder& atEnd(Id block) { return moveTo(block, {}, location_); }
   // Gives what is made from here on this NoContraction setting.
-  Builder& precise(bool isPrecise);
+  Builder& precise(bool isPrecise) {
+    flags_ = isPrecise ? Flags(Flag::NoContraction) : Flags();
+    return *this;
+  }
 
   // Exactly this instruction.
   Id emit(Op op, Id type, Ids operands = {}, Words literals = {});
@@ -69,7 +72,12 @@ class Builder {
 
  private:
   std::vector<Id> roomForParts(Id type) const;
-  Builder& moveTo(Id block, Id before, Location location);
+  Builder& moveTo(Id block, Id before, Location location) {
+    block_ = block;
+    before_ = before;
+    location_ = location;
+    return *this;
+  }
 
   Id block_;
   Id before_;

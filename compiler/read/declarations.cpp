@@ -32,8 +32,8 @@ void Declarations::read(Instruction instruction, Words following, Location locat
     return;
   }
   decoder_.decode(instruction);
-  Id variable =
-      m.create(instruction.op, type, decoder_.operands, instruction.op == Op::Variable ? Words() : decoder_.literals);
+  Id variable = m.create(instruction.op, type, decoder_.operands,
+                         instruction.op == Op::Variable ? Words() : Words(decoder_.literals));
   m[variable].location = location;
   ids_.define(id, variable);
   verifyDeclaration(m, variable);
@@ -70,7 +70,7 @@ void Declarations::readType(uint32_t id, Instruction instruction) {
   }
   if (isArrayType || op == Op::TypePointer) {
     Words stride = ids_.findDecoration(id, Decoration::ArrayStride).value_or(Words());
-    decoder_.literals.push_back(stride.empty() ? 0 : stride[0]);
+    decoder_.addLiteral(stride.empty() ? 0 : stride[0]);
   }
   Id type = m.intern(op, {}, decoder_.operands, decoder_.literals);
   if (ids_.findDecoration(id, Decoration::ArrayStrideIdEXT)) {
@@ -165,7 +165,7 @@ Id Declarations::readConstant(uint32_t id, Id type, Instruction instruction) {
       if (specId.empty()) return shared(fallback);  // nothing can change it
       Id& known = specConstants_[{specId[0], fallback.index}];
       if (known) return shared(known);
-      decoder_.operands.clear();
+      decoder_.operands = {};
       return known = m.globals.emplace_back(specialised(id, Op::SpecConstant, type, m[fallback].literals()));
     }
     case Op::ConstantComposite:

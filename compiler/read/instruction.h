@@ -7,23 +7,24 @@
 namespace sheen::read {
 
 template <class... Arguments>
-[[noreturn]] void malformed(const char* format, const Arguments&... arguments) {
+[[noreturn, gnu::noinline]] void malformed(const char* format, Arguments... arguments) {
   fail("invalid SPIR-V: {}", fmt::vformat(format, fmt::make_format_args(arguments...)));
 }
 
-// The words of one instruction that are still to be read. Running out of them is an error.
+// The words of one instruction that are still to be read. Running out of them is an error. It fits in two registers.
 struct Instruction {
   Op op = Op::Nop;
+  uint32_t left = 0;
   const uint32_t* at = nullptr;
-  const uint32_t* end = nullptr;
 
-  bool more() const { return at != end; }
-  Words rest() const { return {at, end}; }
+  bool more() const { return left != 0; }
+  Words rest() const { return {at, left}; }
 
   uint32_t word() {
     if (!more()) [[unlikely]] {
       malformed("Op{} is too short", spv::nameOf(op));
     }
+    --left;
     return *at++;
   }
 
@@ -31,6 +32,7 @@ struct Instruction {
     std::string_view text = unpack(rest());
     if (text.size() == rest().size_bytes()) malformed("a string in Op{} has no end", spv::nameOf(op));
     at += text.size() / 4 + 1;
+    left -= uint32_t(text.size() / 4 + 1);
     return text;
   }
 };
@@ -42,7 +44,7 @@ inline Instruction nextInstruction(Words& words) {
   if (length == 0 || length > words.size()) malformed("an instruction runs past the end of the module");
   Op op = spv::coreOp(opcode);
   if (op == Op::Nop && opcode != 0) malformed("unknown opcode {}", opcode);
-  Instruction instruction{op, words.data() + 1, words.data() + length};
+  Instruction instruction{op, length - 1, words.data() + 1};
   words = words.subspan(length);
   return instruction;
 }

@@ -101,9 +101,9 @@ class ModuleReader {
       uint32_t stage = instruction.word();
       uint32_t function = instruction.word();
       Name name = m.strings.intern(instruction.string());
-      decoder_.operands.assign(1, ids_.value(function));
-      for (uint32_t variable : instruction.rest()) decoder_.operands.push_back(ids_.value(variable));
-      Id entryPoint = m.entryPoints.emplace_back(m.create(Op::EntryPoint, {}, decoder_.operands, {stage}));
+      std::vector<Id> operands(1 + instruction.rest().size(), ids_.value(function));
+      for (Id& variable : std::span(operands).subspan(1)) variable = ids_.value(instruction.word());
+      Id entryPoint = m.entryPoints.emplace_back(m.create(Op::EntryPoint, {}, operands, {stage}));
       m[entryPoint].name = name;
       for (Instruction mode : modes_) {
         if (mode.word() == function) readMode(entryPoint, mode);

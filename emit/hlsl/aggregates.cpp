@@ -1,15 +1,17 @@
 #include "emit/hlsl/aggregates.h"
 
+#include "ir/analysis/presence.h"
+
 namespace sheen::hlsl {
 
 void constructInVariables(Module& m) {
   auto isConstruct = [&](Id id) { return m[id].op == Op::CompositeConstruct && isAggregate(m, m.typeOf(id)); };
+  if (!mayHaveOne(m, Op::CompositeConstruct, [&](const Inst& inst) { return isAggregate(m, inst.type); })) return;
   std::vector<Id> all;
   std::vector<Id> pending;
   forEachInstruction(m, [&](Id id) {
     if (isConstruct(id)) all.push_back(id);
   });
-  if (all.empty()) return;
   forEachInstruction(m, [&](Id id) {
     if (isConstruct(id)) return;
     for (Id operand : m[id].operands()) {

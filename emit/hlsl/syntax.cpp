@@ -83,26 +83,29 @@ constexpr char lowerCase(char c) { return char(c | 0x20); }
 // A hash of the first two letters, in either case.
 constexpr uint8_t startOf(std::string_view word) { return uint8_t(lowerCase(word[0]) * 29 + lowerCase(word[1])); }
 
-// Spares most names a walk through the three lists.
-constexpr auto kIsListedStart = [] {
-  std::array<bool, 256> isListed{};
-  for (std::string_view word : kScalars) isListed[startOf(word)] = true;
-  for (std::string_view word : kFamilies) isListed[startOf(word)] = true;
-  for (std::string_view word : kEffectWords) isListed[startOf(word)] = true;
-  return isListed;
-}();
+// Whether `matches` holds for any of the words that start as the name does.
+template <const auto& kWords, class Matches>
+bool anyWithStartOf(std::string_view name, Matches matches) {
+  static_assert(std::size(kWords) <= 32);
+  static constexpr auto kByStart = [] {
+    std::array<uint32_t, 256> sets{};
+    for (size_t i = 0; i < std::size(kWords); ++i) sets[startOf(kWords[i])] |= 1U << i;
+    return sets;
+  }();
+  for (uint32_t set = kByStart[startOf(name)]; set != 0; set &= set - 1) {
+    if (matches(kWords[std::countr_zero(set)])) return true;
+  }
+  return false;
+}
 
 bool isReserved(std::string_view name) {
   static const WordSet kWords(fmt::format("{} {} {} {}", kKeywords, kTypes, kFunctions, kRayAndNodeNames));
   if (kWords.contains(name)) return true;
-  if (name.size() < 2 || !kIsListedStart[startOf(name)]) return false;
-  auto isSized = [&](std::string_view scalar) { return scalar[0] == name[0] && isSizedName(name, scalar); };
-  auto isOf = [&](std::string_view family) { return family[0] == name[0] && name.starts_with(family); };
-  auto isInAnyCase = [&](std::string_view word) {
-    return word.size() == name.size() && std::ranges::equal(word, name, {}, {}, lowerCase);
-  };
-  return std::ranges::any_of(kScalars, isSized) || std::ranges::any_of(kFamilies, isOf) ||
-         std::ranges::any_of(kEffectWords, isInAnyCase);
+  auto isSized = [&](std::string_view scalar) { return isSizedName(name, scalar); };
+  auto isOf = [&](std::string_view family) { return name.starts_with(family); };
+  auto isInAnyCase = [&](std::string_view word) { return std::ranges::equal(word, name, {}, {}, lowerCase); };
+  return name.size() >= 2 && (anyWithStartOf<kScalars>(name, isSized) || anyWithStartOf<kFamilies>(name, isOf) ||
+                              anyWithStartOf<kEffectWords>(name, isInAnyCase));
 }
 
 using enum Op;

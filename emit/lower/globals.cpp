@@ -2,6 +2,7 @@
 
 #include "emit/lower/stage_structs.h"
 #include "ir/analysis/memory.h"
+#include "ir/analysis/presence.h"
 #include "ir/builder.h"
 #include "ir/decorations.h"
 #include "ir/entry_point.h"
@@ -73,7 +74,8 @@ Id builtInInput(Module& m, spv::BuiltIn builtIn, Id type) {
 }
 
 void nameConstantAggregates(Module& m) {
-  if (!m.mayHave(Op::ConstantComposite) || !m.mayHaveAny({Op::TypeArray, Op::TypeStruct})) return;
+  if (!mayHaveOne(m, Op::ConstantComposite, [&](const Inst& constant) { return isAggregate(m, constant.type); }))
+    return;
   IdMap<bool> isListed;
   std::vector<Id> stores;
   forEachInstruction(m, [&](Id id) {

@@ -49,8 +49,9 @@ bool isReserved(std::string_view name) {
   static const WordSet kPrefixes(kReservedPrefixes);
   static const WordSet kScalars("bfloat bool char double float half int long short uchar uint ulong ushort");
   if (kWords.contains(name) || name == "texture_buffer" || name.starts_with("thread_scope")) return true;
-  std::string_view stem = name.substr(0, name.find_first_of("1234"));
-  if (stem.size() <= 6 && kScalars.contains(stem) && isSizedName(name, stem)) return true;
+  auto isSize = [](char c) { return c >= '1' && c <= '4'; };
+  std::string_view stem(name.begin(), std::ranges::find_if(name, isSize));
+  if (stem.size() <= 6 && isSizedName(name, stem) && kScalars.contains(stem)) return true;
   std::string_view prefix = name.substr(0, name.find('_'));
   return (prefix.size() < name.size() || name.ends_with('d') || name.ends_with("cube")) && kPrefixes.contains(prefix);
 }

@@ -10,20 +10,21 @@ void Cfg::analyse(Id function) {
   if (m.first(function) == m.last(function) && successorsOf(m[terminatorOf(m, m.first(function))]).empty()) {
     // Most functions. Position 0 is the table's default, so there is seldom anything to write.
     if (position(m.first(function)) != 0) positions_[m.first(function)] = 0;
-    blocks_.emplace_back().id = m.first(function);
+    blocks_.push_back({m.first(function), terminatorOf(m, m.first(function))});
     return;
   }
   blocks_.reserve(32);
   positions_[Id{m.idBound()}] = 0;
   for (Id block : m.children(function)) {
     positions_[block] = uint32_t(blocks_.size());
-    blocks_.emplace_back().id = block;
+    blocks_.push_back({block, terminatorOf(m, block)});
   }
   findNesting();
   findPredecessors();
   findDominators();
 }
 
+// Counts the edges too, to save a walk.
 void Cfg::findNesting() {
   Block context;
   for (Block& block : blocks_) {
@@ -33,8 +34,9 @@ void Cfg::findNesting() {
     block.loop = context.loop;
     block.depth = context.depth;
 
-    Id id = terminatorOf(m, block.id);
+    Id id = block.end;
     const Inst& terminator = m[id];
+    for (Id successor : successorsOf(terminator)) ++blocks_[position(successor)].predecessorCount;
     if (!opensConstruct(terminator.op)) continue;
     if (++context.depth > limits::kControlNesting) {
       failAt(m, id, "control flow nests deeper than the limit of {}", limits::kControlNesting);
@@ -51,9 +53,6 @@ void Cfg::findNesting() {
 }
 
 void Cfg::findPredecessors() {
-  for (const Block& block : blocks_) {
-    for (Id successor : successorsOf(m[terminatorOf(m, block.id)])) ++blocks_[position(successor)].predecessorCount;
-  }
   uint32_t total = 0;
   for (Block& block : blocks_) {
     block.firstPredecessor = total;
@@ -61,7 +60,7 @@ void Cfg::findPredecessors() {
   }
   predecessors_.resize(total);
   for (const Block& block : blocks_) {
-    for (Id successor : successorsOf(m[terminatorOf(m, block.id)])) {
+    for (Id successor : successorsOf(m[block.end])) {
       Block& target = blocks_[position(successor)];
       uint32_t end = target.firstPredecessor + target.predecessorCount;
       if (target.predecessorCount > 0 && predecessors_[end - 1] == block.id) continue;

@@ -10,6 +10,7 @@ class Cfg {
  public:
   struct Block {
     Id id;
+    Id end;        // its terminator at the time
     Id owner;      // the terminator that names this block as its merge, continue block or header
     Id enclosing;  // the innermost construct around the block
     Id breakable;  // the innermost Loop, Switch or Once around it

@@ -49,6 +49,7 @@ class Promoter {
     Id variable;
     bool isPromoted = false;
     bool crossesBlocks = false;
+    Id home;  // a block above all accesses, into which no contents flow
     uint32_t writingBlocks = 0;
     uint32_t knownIn = 0;  // the latest block, counting from 1, that gave it all its contents
     Contents current;
@@ -87,6 +88,9 @@ class Promoter {
         continue;
       }
       bool isStore = inst.op == Op::Store;
+      if (!slot.home && isStore && inst.operand(0) == slot.variable) slot.home = inst.parent;
+      if (slot.home != inst.parent && (!slot.home || !cfg_.dominates(slot.home, inst.parent)))
+        slot.home = m[slot.variable].parent;
       slot.isPromoted &= (isStore || inst.op == Op::Load) && i == 0 && !inst.has(Flag::Volatile);
       if (isStore && inst.operand(0) == slot.variable) slot.knownIn = block + 1;
       slot.crossesBlocks |= slot.knownIn != block + 1;
@@ -111,7 +115,7 @@ class Promoter {
   void placeJoins(uint32_t index) {
     const Slot& slot = slots_[index];
     if (!slot.isPromoted || !slot.crossesBlocks) return;
-    Id home = m[slot.variable].parent;
+    Id home = slot.home;
     lists_.forEach(slot.writingBlocks, [&](uint32_t block) { work_.push_back(block); });
     while (!work_.empty()) {
       lists_.forEach(places_[popBack(work_)].frontier, [&](uint32_t at) {
