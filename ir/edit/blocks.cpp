@@ -134,11 +134,15 @@ void BlockOrder::restore(Id function) {
   findPostorder(m.first(function));
   for (Id block : m.children(function)) m.unlink(block);
 
+  bool lostEdges = false;
   for (auto at = postorder_.rbegin(); at != postorder_.rend(); ++at) {
     Id block = *at;
     if (state_[block] == State::Seen) continue;
     m.append(function, block);
-    if (state_[block] == State::Named && m[m.first(block)].op != Op::Unreachable) emptyOut(block);
+    if (state_[block] == State::Named && m[m.first(block)].op != Op::Unreachable) {
+      emptyOut(block);
+      lostEdges = true;
+    }
     if (state_[block] == State::Named) m.setOperands(block, {});
 
     const Inst& terminator = m[terminatorOf(m, block)];
@@ -148,6 +152,8 @@ void BlockOrder::restore(Id function) {
     for (Id successor : successorsOf(terminator)) state_[successor] = State::Reached;
   }
   for (Id block : postorder_) state_[block] = State::Unseen;
+  // The walk may have come to a case through a block that no longer falls into it.
+  if (lostEdges && m.mayHave(Op::Switch)) restore(function);
 }
 
 }  // namespace sheen
