@@ -14,6 +14,7 @@
 #include "emit/lower/stage_structs.h"
 #include "ir/analysis/memory.h"
 #include "ir/decorations.h"
+#include "ir/edit/rewrite.h"
 #include "ir/error.h"
 
 namespace sheen::glsl {
@@ -208,12 +209,16 @@ Id lowerIntersectionQuery(Builder& b, Id id) {
                      Op::IsHelperInvocationEXT);
 }
 
+bool isEmptyStruct(const Inst& type) { return type.op == Op::TypeStruct && type.operandCount() == 0; }
+
 }  // namespace
 
 Id lowerOperation(Builder& b, Id id, Prelude& prelude) {
   Module& m = b.m;
   const Inst& inst = m[id];
   if (inst.op == Op::AccessChain || inst.op == Op::VectorExtractDynamic) clampConstantIndices(m, id);
+  // An empty struct is given a member, which would overwrite padding.
+  if (inst.op == Op::Store && isEmptyStruct(m[m.typeOf(inst.operand(1))])) return erased(m, id);
   switch (inst.op) {
     case Op::Load:
     case Op::Store:
