@@ -7,7 +7,6 @@
 #include <cstdio>
 #include <memory>
 
-#include "compiler/source_limits.h"
 #include "ir/error.h"
 #include "ir/limits.h"
 
@@ -128,9 +127,7 @@ std::string readFile(const std::filesystem::path& path) {
 const std::string& SourceFiles::add(const std::string& name, std::string_view bytes) {
   auto known = texts_.find(name);
   if (known != texts_.end()) return known->second;
-  std::string text = decode(name, bytes);
-  checkSourceLimits(name, text);
-  return texts_[name] = std::move(text);
+  return texts_[name] = decode(name, bytes);
 }
 
 const std::string* SourceFiles::include(const std::string& path, const FileReader& reader) {

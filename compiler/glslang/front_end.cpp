@@ -12,9 +12,11 @@
 
 #include "compiler/front_end.h"
 #include "compiler/glslang/deep_stack.h"
+#include "compiler/glslang/false_constants.h"
 #include "compiler/glslang/hlsl_rewrite.h"
 #include "compiler/glslang/opengl_source.h"
 #include "compiler/glslang/repairs.h"
+#include "compiler/source_limits.h"
 #include "ir/error.h"
 #include "ir/limits.h"
 
@@ -56,6 +58,7 @@ bool hasPragmaOnce(const std::string& text) {
 class Includer final : public glslang::TShader::Includer {
  public:
   std::optional<CompileError> error;  // glslang is not written to be thrown through
+  SourceLimits limits;
 
   Includer(const SourceOptions& options, SourceFiles& files, bool isHlsl)
       : options_(options), files_(files), isHlsl_(isHlsl) {}
@@ -94,6 +97,7 @@ class Includer final : public glslang::TShader::Includer {
                                        limits::kInclusions, limits::kSourceBytes >> 20),
                            path);
       }
+      limits.add(path, text);
       if (!isHlsl_) return new IncludeResult(path, text.data(), text.size(), nullptr);
       bool isRepeat = hasPragmaOnce(text) && !once_.insert(fs::weakly_canonical(path, ignored)).second;
       const std::string& given = texts_.emplace_back(isRepeat ? "" : spellOutCharacters(text));
@@ -192,6 +196,8 @@ class Compilation {
       if (size_t equals = define.find('='); equals != std::string::npos) define[equals] = ' ';
       preamble_ += "#define " + define + "\n";
     }
+    includer_.limits.add("-D", defines_ = preamble_);
+    includer_.limits.add(name, text);
   }
 
   Result<Module> run(const PassObserver& afterPass) {
@@ -235,6 +241,7 @@ class Compilation {
     }
     if (!linked && !hasError) fail("glslang failed: {}{}", shader.getInfoLog(), program.getInfoLog());
     if (hasError) return result;
+    computeFalseConstants(words);
     result.value = isHlsl_ ? readHlslOutput(words, options_, skippedSwizzle, afterPass) : readGlslOutput(words);
     if (isOpenGl_) adoptOpenGlModule(*result.value);
     if (isHlsl_ && options_.keepsLines) embedSourceFiles(*result.value, files_);
@@ -289,6 +296,8 @@ class Compilation {
     bool isValid = shader.preprocess(GetDefaultResources(), kDefaultVersion, ENoProfile, false, false, messages(),
                                      &text, includer_);
     includer_.restart();
+    includer_.limits.restart();
+    includer_.limits.add(name_, text_);
     if (diagnostics != nullptr) collectDiagnostics(shader.getInfoLog(), name_, *diagnostics);
     return isValid;
   }
@@ -337,6 +346,7 @@ class Compilation {
   const SourceOptions& options_;
   const SourceFiles& files_;
   Includer includer_;
+  std::string defines_;
   std::string preamble_;
   std::string rewritten_;
   // glslang keeps pointers to these.

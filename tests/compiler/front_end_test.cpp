@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
 #include "tests/compiler/compile.h"
 #include "tests/ir/ir_text.h"
@@ -135,6 +136,37 @@ TEST_CASE("source: a very long expression compiles, and a longer one is refused 
   std::string nested = "x";
   for (int i = 0; i < 30; ++i) nested.insert(0, "TWICE(").append(")");
   CHECK(mentions(compile("a.frag", "#define TWICE(a) a + a\nvoid main() { " + nested + "; }", "spirv"), "limit of"));
+}
+
+TEST_CASE("source: macros that multiply are refused wherever they are defined") {
+  ScratchDirectory scratch;
+  auto isRefused = [&](const std::string& start, const std::string& value, std::vector<std::string> defines = {}) {
+    std::string source = "#version 450\n" + start + "\nvoid main() { int x = 1; x = " + value + "; }";
+    return mentions(compile(scratch / "a.comp", source, "spirv", {.source = {.defines = std::move(defines)}}),
+                    "limit of");
+  };
+  std::string nested = "x";
+  std::string chain = "#define M0 x\n";
+  for (int i = 0; i < 30; ++i) {
+    nested.insert(0, "TWICE(").append(")");
+    scratch.write(fmt::format("{}.h", i), fmt::format("#define M{0} M{1} + M{1}\n", i + 1, i));
+    chain += fmt::format("#include \"{}.h\"\n", i);
+  }
+  scratch.write("twice.h", "#define TWICE(a) a + a\n");
+  CHECK_FALSE(isRefused("#include \"twice.h\"", "TWICE(TWICE(x))"));
+  CHECK(isRefused("#include \"twice.h\"", nested));
+  CHECK(isRefused("", nested, {"TWICE(a)=a + a"}));
+  CHECK(isRefused("#if 1\n#define TWICE(a) a + a\n#else\n#define TWICE(a) a\n#endif", nested));
+  CHECK(isRefused(chain, "M30"));
+  CHECK(isRefused("#define SUM(a) a + a\n#define TWICE SUM", nested));
+  CHECK(isRefused("#define SUM(a) a + a\n#define TWICE(a) SUM(a)", nested));
+  CHECK(isRefused("#define SUM(a) a + a\n#define CALL(f, a) f(a)\n#define TWICE(a) CALL(SUM, a)", nested));
+}
+
+TEST_CASE("source: structs that double at each level are refused") {
+  std::string source = "#version 450\nstruct S0 { float a; };\n";
+  for (int i = 0; i < 40; ++i) source += fmt::format("struct S{} {{ S{} a, b; }};\n", i + 1, i);
+  CHECK(mentions(compile("a.comp", source + "void main() { S40 s; }", "spirv"), "members in one struct"));
 }
 
 TEST_CASE("source: HLSL's remainder truncates and its shifts are masked") {
