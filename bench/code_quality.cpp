@@ -86,6 +86,7 @@ void reportRunTimes(const std::string& title, const std::vector<Input>& modules)
     if (!theirs || !ours) continue;
     try {
       test::Workload workload = test::makeWorkload(input.words, {.workgroups = {16, 1, 1}});
+      if (workload.isVertex()) throw test::CannotRun("this stage");
       auto repeats = uint32_t(1 + 4 * kSecondsPerTry / test::timeExecution(*theirs, workload, 4, 1));
       double ourTime = HUGE_VAL;
       double theirTime = HUGE_VAL;

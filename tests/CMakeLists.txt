@@ -5,7 +5,7 @@ find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 set(runner_sources ${test_sources})
-list(FILTER runner_sources INCLUDE REGEX "/tests/(run/(device|device_resource|execute|workload)|support/(glslang|process|scratch|environment)).cpp$")
+list(FILTER runner_sources INCLUDE REGEX "/tests/(run/(device|device_resource|execute|other_stages|workload)|support/(glslang|process|scratch|environment)).cpp$")
 list(REMOVE_ITEM test_sources ${runner_sources})
 
 # Runs a module on Vulkan. The benchmark uses it too.
@@ -23,6 +23,8 @@ target_compile_definitions(sheen_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
 foreach(target sheen_runner sheen_tests)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 endforeach()
+set_source_files_properties(interpret/interpret.cpp interpret/scalars.cpp interpret/values.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O2>)
 target_link_libraries(sheen_tests PRIVATE
   sheen_runner sheen_api nlohmann_json::nlohmann_json spirv-cross-reflect doctest::doctest Threads::Threads OpenGL::OpenGL OpenGL::EGL)
 

@@ -43,7 +43,7 @@ class Generator {
  public:
   explicit Generator(uint32_t seed) : random_(seed) {}
 
-  LayoutProgram generate() {
+  std::string generate() {
     bool readsUniform = random_.oneIn(2);
     Shape block = structure(0);
     if (!readsUniform && random_.oneIn(2)) {
@@ -62,7 +62,7 @@ class Generator {
       declarations_ += fmt::format("{} = OpVariable {} {}\n", side.variable, pointerTo(side), side.storage);
     }
     copyParts(block, sides[0], sides[1], "");
-    return {assembly(), from != Rules::Odd && to != Rules::Odd};
+    return assembly();
   }
 
  private:
@@ -213,6 +213,6 @@ class Generator {
 
 }  // namespace
 
-LayoutProgram generateLayoutProgram(uint32_t seed) { return Generator(seed).generate(); }
+std::string generateLayoutProgram(uint32_t seed) { return Generator(seed).generate(); }
 
 }  // namespace sheen::test

@@ -23,7 +23,7 @@ struct RunOptions {
 
 // Checks that SPIR-V, GLSL, HLSL and MSL, at -O0 and -O, give the results of glslang's module for the source. sheen is
 // given the source, and also spirv-opt's form of that module, whose control flow and phis are of quite another shape.
-// The name gives the stage, fragment or compute, and the language. MSL that cannot run on the CPU is only type-checked.
+// The name gives the stage and the language. MSL that cannot run on the CPU is only type-checked.
 void checkRuns(const std::string& name, const std::string& source, const RunOptions& options = {});
 
 // The same for a SPIR-V module, for what no source gives.

@@ -11,6 +11,9 @@ constexpr float kTolerance = 1e-4F;
 // "" if every word of every resource matches, and otherwise the first that does not, and how many.
 std::string compareOutputs(const Workload& workload, const Outputs& expected, const Outputs& actual);
 
+// Marks the words that do not match as undefined.
+void excuseDifferences(Workload& workload, const Outputs& one, const Outputs& other);
+
 // Whether the run wrote two different finite values to one channel of one resource. If not, a match would prove little.
 bool isVaried(const Workload& workload, const Outputs& outputs);
 

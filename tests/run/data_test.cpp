@@ -183,4 +183,24 @@ TEST_CASE("run: specialisation constants survive the optimiser") {
             {.workload = {.specialisation = {{0, 5}, {3, 1}}}});
 }
 
+TEST_CASE("run: attributes and varyings keep their locations and components") {
+  checkRuns("varyings.vert", R"(#version 450
+    layout(location = 0) in vec3 place;
+    layout(location = 1) in mat2 turn;
+    layout(location = 4) in ivec2 bones;
+    layout(location = 0) out vec2 uv;
+    layout(location = 0, component = 2) out float index;
+    layout(location = 1) out Block { vec3 ends[2]; flat int bone; } block;
+    layout(location = 5) out mat2 turned;
+    layout(binding = 0) uniform Camera { mat4 project; };
+    void main() {
+      gl_Position = project * vec4(place, 1);
+      uv = turn * place.xy;
+      index = gl_VertexIndex + gl_InstanceIndex;
+      block.ends = vec3[](place, -place);
+      block.bone = bones.x - bones.y;
+      turned = transpose(turn);
+    })");
+}
+
 }  // namespace sheen::test

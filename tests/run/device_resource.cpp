@@ -39,7 +39,7 @@ void DeviceResource::makeBuffer(ObjectScope& scope) {
   constexpr VkBufferUsageFlags kEveryUse = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                                            VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                            VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
-                                           VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
+                                           VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
   buffer_ = scope.make(vkCreateBuffer, vkDestroyBuffer,
                        {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                         .size = resource.words.size() * sizeof(uint32_t),
@@ -140,6 +140,11 @@ void DeviceResource::writeDescriptor(VkDevice device, VkDescriptorSet set) const
                              .pBufferInfo = &buffer,
                              .pTexelBufferView = &bufferView_};
   vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
+}
+
+void DeviceResource::bindAttribute(VkCommandBuffer commands) const {
+  VkDeviceSize offset = 0;
+  vkCmdBindVertexBuffers(commands, resource.binding, 1, &buffer_, &offset);
 }
 
 VkRenderingAttachmentInfo DeviceResource::attachment() const {

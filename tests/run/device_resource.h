@@ -15,6 +15,7 @@ class DeviceResource {
   void recordDownload(VkCommandBuffer commands) const;
   void writeDescriptor(VkDevice device, VkDescriptorSet set) const;
   VkRenderingAttachmentInfo attachment() const;
+  void bindAttribute(VkCommandBuffer commands) const;
   Words words() const { return {mapped_, mapped_ + resource.words.size()}; }
 
   const Resource& resource;

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "tests/run/device_resource.h"
+#include "tests/run/other_stages.h"
 
 namespace sheen::test {
 namespace {
@@ -31,7 +32,7 @@ class Execution {
   explicit Execution(const Workload& workload, uint32_t repeats = 1)
       : workload_(workload),
         repeats_(repeats),
-        stage_(workload.isCompute() ? VK_SHADER_STAGE_COMPUTE_BIT : VK_SHADER_STAGE_FRAGMENT_BIT),
+
         bindPoint_(workload.isCompute() ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS) {
     for (const Resource& resource : workload.resources) resources_.emplace_back(scope_, resource);
     for (auto [id, bits] : workload.options.specialisation) {
@@ -137,13 +138,13 @@ class Execution {
     vkCmdBindDescriptorSets(commands_, bindPoint_, layout_, 0, sets.size(), sets.data(), 0, nullptr);
   }
 
-  VkPipelineShaderStageCreateInfo makeStage(VkShaderStageFlagBits stage, const Words& spirv) {
+  VkPipelineShaderStageCreateInfo makeStage(spv::ExecutionModel stage, const Words& spirv) {
     VkShaderModule module = scope_.make(vkCreateShaderModule, vkDestroyShaderModule,
                                         {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                          .codeSize = spirv.size() * sizeof(uint32_t),
                                          .pCode = spirv.data()});
     return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-            .stage = stage,
+            .stage = VkShaderStageFlagBits(1U << uint32_t(stage)),
             .module = module,
             .pName = entryPointName(spirv),
             .pSpecializationInfo = &specialisation_};
@@ -152,14 +153,15 @@ class Execution {
   template <class Create, class Info>
   void bindNewPipeline(Create create, const Info& info) {
     VkPipeline pipeline = VK_NULL_HANDLE;
-    require(create(device_.handle, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
+    if (create(device_.handle, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline) != VK_SUCCESS)
+      throw CannotRun("a module that the driver refuses");
     vkCmdBindPipeline(commands_, bindPoint_, scope_.own(pipeline, vkDestroyPipeline));
   }
 
   void dispatch(const Words& spirv) {
     bindNewPipeline(vkCreateComputePipelines,
                     VkComputePipelineCreateInfo{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                                .stage = makeStage(stage_, spirv),
+                                                .stage = makeStage(workload_.stage, spirv),
                                                 .layout = layout_});
     auto [x, y, z] = workload_.options.workgroups;
     for (uint32_t i = 0; i < repeats_; ++i) vkCmdDispatch(commands_, x, y, z);
@@ -174,7 +176,9 @@ class Execution {
     VkFormat depthFormat = VK_FORMAT_UNDEFINED;
     for (const DeviceResource& bound : resources_) {
       const Resource& resource = bound.resource;
-      if (resource.use == Use::Depth) {
+      if (resource.use == Use::Attribute) {
+        bound.bindAttribute(commands_);
+      } else if (resource.use == Use::Depth) {
         depth = bound.attachment();
         depthFormat = resource.format;
       } else if (resource.use == Use::Colour) {
@@ -195,7 +199,7 @@ class Execution {
                               .pColorAttachments = colours.data(),
                               .pDepthAttachment = &depth};
     vkCmdBeginRendering(commands_, &rendering);
-    Scene drawn = workload_.scene.value_or(Scene{4, repeats_});
+    Scene drawn = workload_.scene.value_or(Scene{workload_.isVertex() ? kImageSize : kQuadCorners, repeats_});
     vkCmdDraw(commands_, drawn.vertices, drawn.instances, 0, drawn.firstInstance);
     vkCmdEndRendering(commands_);
   }
@@ -203,13 +207,27 @@ class Execution {
   void bindDrawingPipeline(const Words& spirv, const std::vector<VkFormat>& formats,
                            const std::vector<VkPipelineColorBlendAttachmentState>& masks, VkFormat depthFormat) {
     auto count = uint32_t(formats.size());
-    std::array stages = {makeStage(VK_SHADER_STAGE_VERTEX_BIT, workload_.vertexShader), makeStage(stage_, spirv)};
+    std::vector stages = {makeStage(workload_.stage, spirv)};
+    for (const auto& [stage, module] : workload_.otherStages) stages.push_back(makeStage(stage, module));
+    std::vector<VkVertexInputBindingDescription> buffers;
+    std::vector<VkVertexInputAttributeDescription> attributes;
+    for (const Resource& resource : workload_.resources) {
+      if (resource.use != Use::Attribute) continue;
+      buffers.push_back({resource.binding, 4 * sizeof(uint32_t)});
+      attributes.push_back({resource.binding, resource.binding, resource.format});
+    }
     VkPipelineRenderingCreateInfo attachments{
         VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, nullptr, 0, count, formats.data(), depthFormat};
-    VkPipelineVertexInputStateCreateInfo vertices{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
+    VkPipelineVertexInputStateCreateInfo vertices{.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+                                                  .vertexBindingDescriptionCount = uint32_t(buffers.size()),
+                                                  .pVertexBindingDescriptions = buffers.data(),
+                                                  .vertexAttributeDescriptionCount = uint32_t(attributes.size()),
+                                                  .pVertexAttributeDescriptions = attributes.data()};
     VkPipelineInputAssemblyStateCreateInfo assembly{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-        .topology = workload_.scene ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP};
+        .topology = workload_.isVertex() ? VK_PRIMITIVE_TOPOLOGY_POINT_LIST
+                    : workload_.scene    ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST
+                                         : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP};
     VkViewport viewport{0, 0, kImageSize, kImageSize, 0, 1};
     VkPipelineViewportStateCreateInfo viewports{.sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
                                                 .viewportCount = 1,
@@ -233,7 +251,7 @@ class Execution {
     bindNewPipeline(vkCreateGraphicsPipelines,
                     VkGraphicsPipelineCreateInfo{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
                                                  .pNext = &attachments,
-                                                 .stageCount = stages.size(),
+                                                 .stageCount = uint32_t(stages.size()),
                                                  .pStages = stages.data(),
                                                  .pVertexInputState = &vertices,
                                                  .pInputAssemblyState = &assembly,
@@ -251,7 +269,7 @@ class Execution {
   ObjectScope scope_{device_};
   const Workload& workload_;
   uint32_t repeats_;
-  VkShaderStageFlagBits stage_;
+
   VkPipelineBindPoint bindPoint_;
   std::vector<DeviceResource> resources_;
   std::vector<VkSpecializationMapEntry> constantEntries_;

@@ -94,14 +94,15 @@ void bindAddedBuffers(Words& spirv, Workload& workload) {
 
 }  // namespace
 
-GlslangResult hostHlsl(const std::string& hlsl, spv::ExecutionModel stage, bool usesDxc, Workload& workload) {
+GlslangResult hostHlsl(const std::string& hlsl, HlslCompiler compiler, Workload& workload) {
+  bool usesDxc = compiler == HlslCompiler::Dxc;
   std::string text = withHostDetails(hlsl, workload, usesDxc);
   GlslangResult result =
       usesDxc ? runDxc(text, {"-spirv", "-fspv-target-env=vulkan1.1", "-fvk-use-dx-layout", "-fvk-use-dx-position-w"})
               : runGlslang(text, {.language = SourceLanguage::Hlsl,
-                                  .stage = stage,
+                                  .stage = workload.stage,
                                   .assignsLocations = true,
-                                  .legalises = true,
+                                  .legalises = compiler == HlslCompiler::GlslangAndSpirvOpt,
                                   .hasDirect3DPositionW = true});
   if (!result.complaint.empty()) return result;
   Words spirv = peers::wordsOf(result.spirv);

@@ -148,4 +148,43 @@ TEST_CASE("run: a struct after a packed 3-vector, a 3x3 matrix with two strides,
     frames[id][id] = turn[2];)");
 }
 
+TEST_CASE("run: a value that needs converting, on its way into a case that is also fallen into") {
+  checkRuns("label.comp", R"(#version 450
+    layout(local_size_x = 8) in;
+    layout(binding = 0) buffer Data { int values[]; };
+    void main() {
+      int n = values[gl_GlobalInvocationID.x], sum = n * 7 + 139;
+      switch (n & 3) {
+        case 1: sum = sum * 7 + n;
+        case 2: sum ^= 5;
+      }
+      values[gl_GlobalInvocationID.x] = sum;
+    })");
+}
+
+TEST_CASE("run: arithmetic on a table's entry that a specialisation constant picks") {
+  const std::string rest = R"(const int kPick = 2;
+    layout(local_size_x = 8) in;
+    layout(binding = 0) buffer Data { ivec2 values[]; };
+    const int kTable[4] = int[](5, -2, 13, 4);
+    void main() { values[gl_GlobalInvocationID.x] *= ivec2((kTable[kPick] & 7) + kTable[kPick + 1], kPick).yx; })";
+  checkRuns("table.comp", "#version 450\nlayout(constant_id = 0) " + rest, {.reference = "#version 450\n" + rest});
+}
+
+TEST_CASE("run: a case that turns out never to fall into the next") {
+  checkRuns("fall.comp", R"(#version 450
+    layout(local_size_x = 8) in;
+    layout(binding = 0) buffer Data { int values[]; };
+    void main() {
+      int n = values[gl_GlobalInvocationID.x], always = 2;
+      switch (n & 3) {
+        default:
+          if (n > 4) break;
+          else if (always != 1) break;
+        case 2: do n += 3; while (n < 12);
+      }
+      values[gl_GlobalInvocationID.x] = n;
+    })");
+}
+
 }  // namespace sheen::test

@@ -3,72 +3,29 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <barrier>
+#include <bit>
+#include <cstring>
+#include <list>
 #include <mutex>
-#include <regex>
+#include <spirv_cross/spirv_msl.hpp>
 #include <thread>
 
+#include "tests/run/execute.h"
+#include "tests/support/matches.h"
 #include "tests/support/msl_judge.h"
+#include "tests/support/process.h"
 #include "tests/support/scratch.h"
 
 namespace sheen::test {
 namespace {
 
-using Triple = std::array<uint32_t, 3>;
-constexpr uint32_t kBufferSlots = 31;
+using Use = Resource::Use;
+
+constexpr uint32_t kHostValuesSlot = 29;
+constexpr uint32_t kPushConstantsSlot = 30;
 constexpr uint32_t kFirstSize = 8;  // in the words of the host values
-
-// What one thread is given. kLauncher declares the same.
-struct Invocation {
-  alignas(16) Triple inGrid;
-  alignas(16) Triple inGroup;
-  alignas(16) Triple group;
-  alignas(16) Triple groupCount;
-  alignas(16) uint32_t index;
-  std::array<void*, kBufferSlots> buffers;
-};
-
-constexpr std::string_view kLauncher = R"(
-#pragma OPENCL EXTENSION __cl_clang_function_pointers : enable
-struct sheen_invocation {{
-  uint3 thread_position_in_grid, thread_position_in_threadgroup, threadgroup_position_in_grid, threadgroups_per_grid;
-  uint thread_index_in_threadgroup;
-  ulong buffers[31];
-}};
-static ulong sheen_wait;
-void __metal::waitForThreadgroup() {{ ((void (*)())sheen_wait)(); }}
-uint __metal::functionConstantBits(int id) {{ {constants} return 0; }}
-extern "C" void sheen_launch(sheen_invocation* given, ulong wait) {{
-  sheen_wait = wait;
-  main0({arguments});
-}}
-)";
-
-using Launch = void (*)(const Invocation*, void (*wait)());
-
-template <class Visit>
-void forEachMatch(const std::string& text, const std::regex& pattern, Visit visit) {
-  std::for_each(std::sregex_iterator(text.begin(), text.end(), pattern), {}, visit);
-}
-
-std::string withLauncher(std::string msl, const WorkloadOptions& options) {
-  static const std::regex kParameter(R"([(,]\s*([\w ]+?)([&*]?) \w+ \[\[(\w+)\(?(\d*))");
-  std::string arguments;
-  forEachMatch(msl.substr(msl.find("kernel void main0(")), kParameter, [&](const std::smatch& parameter) {
-    if (!arguments.empty()) arguments += ", ";
-    if (parameter[2] == "&") arguments += '*';
-    arguments += parameter.format(parameter[3] == "buffer" ? "($1*)given->buffers[$4]" : "given->$3");
-  });
-  std::string constants;
-  for (auto [id, bits] : options.specialisation) {
-    constants += fmt::format("if (id == {}) return {}u; ", id, bits);
-    msl = std::regex_replace(msl, std::regex(fmt::format(R"(is_function_constant_defined\(sheen_constant_{}\))", id)),
-                             "true");
-    msl.insert(0, fmt::format("#define SHEEN_CONSTANT_{} {}\n", id, bits));
-  }
-  return msl + fmt::format(kLauncher, fmt::arg("constants", constants), fmt::arg("arguments", arguments));
-}
+constexpr uint32_t kMostSeconds = 10;
 
 Triple threadgroupSize(const std::string& heading, const WorkloadOptions& options) {
   static const std::regex kSize(R"((?:threadgroup:|,) (\d+)(?: \(or constant (\d+)\))?)");
@@ -85,8 +42,8 @@ std::array<const Resource*, kBufferSlots> bindBuffers(const std::string& heading
   static const std::regex kMove(R"(\(set (\d+), binding (\d+)\) is moved to buffer (\d+))");
   std::array<const Resource*, kBufferSlots> slots{};
   for (const Resource& buffer : workload.resources) {
-    if (buffer.isMember.empty()) continue;
-    uint32_t slot = buffer.use == Resource::Use::PushConstants ? 30 : buffer.binding + buffer.element;
+    if (!buffer.isBlock()) continue;
+    uint32_t slot = buffer.use == Resource::Use::PushConstants ? kPushConstantsSlot : buffer.binding + buffer.element;
     if (slot < kBufferSlots && (slots[slot] == nullptr || buffer.set < slots[slot]->set)) slots[slot] = &buffer;
   }
   forEachMatch(heading, kMove, [&](const std::smatch& move) {
@@ -109,15 +66,20 @@ class Threadgroup {
  public:
   explicit Threadgroup(Triple size) : size_(size), barrier_(volumeOf(size)) {}
 
-  void run(Launch launch, Invocation invocation) {
+  void run(Launch launch, Invocation invocation, bool hasBarriers) {
+    invocation.waitForThreadgroup = wait;
     std::vector<std::jthread> threads;
     for (invocation.index = 0; invocation.index < volumeOf(size_); ++invocation.index) {
       invocation.inGroup = positionOf(invocation.index, size_);
       for (size_t i = 0; i < 3; ++i) invocation.inGrid[i] = invocation.group[i] * size_[i] + invocation.inGroup[i];
-      threads.emplace_back([this, launch, invocation] {
+      if (!hasBarriers) {
+        launch(&invocation);
+        continue;
+      }
+      threads.emplace_back([this, launch, invocation]() mutable {
         current = this;
         std::scoped_lock lock(turn_);
-        launch(&invocation, wait);
+        launch(&invocation);
         barrier_.arrive_and_drop();
       });
     }
@@ -136,54 +98,143 @@ class Threadgroup {
   std::mutex turn_;
 };
 
+// Vulkan's rasteriser stands in for Metal's, and interpolates as the MSL's attributes say.
+Words interpolate(const MslRun& run) {
+  Workload quad{.resources = {{.descriptor = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                               .words = Words(size_t{kImageSize} * kImageSize * kLocations * 4)}},
+                .stage = spv::ExecutionModel::Fragment,
+                .otherStages = run.workload->otherStages};
+  return execute(recordingFragmentShader(varyingsOf(run.msl)), quad)[0];
+}
+
+class Execution {
+ public:
+  Execution(const MslRun& run, Launch launch)
+      : workload_(*run.workload), launch_(launch), hasBarriers_(run.msl.find("_barrier(") != std::string::npos) {
+    std::string heading = run.msl.substr(0, run.msl.find("#include"));
+    slots_ = bindBuffers(heading, workload_);
+    if (workload_.isCompute()) groupSize_ = threadgroupSize(heading, workload_.options);
+    if (workload_.stage == spv::ExecutionModel::Fragment) pixels_ = interpolate(run);
+  }
+
+  Outputs run() {
+    for (const Resource& resource : workload_.resources) outputs_.push_back(resource.words);
+    invocation_.buffers[kHostValuesSlot] = hostValues_.data();
+    for (size_t slot = 0; slot < kBufferSlots; ++slot) {
+      if (slots_[slot] == nullptr) continue;
+      invocation_.buffers[slot] = wordsOf(*slots_[slot]).data();
+      hostValues_[kFirstSize + slot] = slots_[slot]->words.size() * sizeof(uint32_t);
+    }
+    workload_.isCompute() ? dispatch() : pixels_.empty() ? shadeVertices() : shadePixels();
+    for (const Resource& buffer : workload_.resources) {
+      for (size_t i = 0; buffer.isBlock() && i < buffer.words.size(); ++i) {
+        if (!buffer.isMember[i]) wordsOf(buffer)[i] = buffer.words[i];
+      }
+    }
+    return outputs_;
+  }
+
+ private:
+  Words& wordsOf(const Resource& resource) { return outputs_[&resource - workload_.resources.data()]; }
+
+  void dispatch() {
+    invocation_.groupCount = workload_.options.workgroups;
+    for (uint32_t group = 0; group < volumeOf(invocation_.groupCount); ++group) {
+      invocation_.group = positionOf(group, invocation_.groupCount);
+      Threadgroup(groupSize_).run(launch_, invocation_, hasBarriers_);
+    }
+  }
+
+  void shadeVertices() {
+    const Resource& plot = workload_.resources.back();
+    for (uint32_t vertex = 0; vertex < kImageSize; ++vertex) {
+      for (const Resource& attribute : workload_.resources) {
+        if (attribute.use == Use::Attribute)
+          std::copy_n(&attribute.words[vertex * 4], 4, invocation_.inputs.at(attribute.binding).begin());
+      }
+      invocation_.index = vertex;
+      launch_(&invocation_);
+      for (uint32_t word = 0; word < kLocations * 4; ++word) {
+        size_t at = (word / 4 * kImageSize + vertex) * 4 + word % 4;
+        if (plot.isMember[at]) wordsOf(plot)[at] = invocation_.outputs[word / 4][word % 4];
+      }
+    }
+  }
+
+  void shadePixels() {
+    for (size_t pixel = 0; pixel < size_t{kImageSize} * kImageSize; ++pixel) {
+      std::memcpy(invocation_.inputs.data(), &pixels_[pixel * kLocations * 4], sizeof(Locations));
+      invocation_.isDiscarded = 0;
+      invocation_.outputs[kDepthOutput][0] = invocation_.inputs[kPositionLocation][2];
+      launch_(&invocation_);
+      if (invocation_.isDiscarded != 0) continue;
+      for (const Resource& target : workload_.resources) {
+        if (target.use == Use::Colour)
+          std::copy_n(invocation_.outputs[target.binding].begin(), target.writtenChannels, &wordsOf(target)[pixel * 4]);
+        if (target.use != Use::Depth) continue;
+        float depth = std::clamp(std::bit_cast<float>(invocation_.outputs[kDepthOutput][0]), 0.0F, 1.0F);
+        wordsOf(target)[pixel] = std::bit_cast<uint32_t>(depth);
+      }
+    }
+  }
+
+  const Workload& workload_;
+  Launch launch_;
+  bool hasBarriers_;
+  std::array<const Resource*, kBufferSlots> slots_{};
+  Triple groupSize_{};
+  Words pixels_;
+  Outputs outputs_;
+  Invocation invocation_{};
+  std::array<uint32_t, kFirstSize + kBufferSlots> hostValues_{};
+};
+
 using Library = std::unique_ptr<void, int (*)(void*)>;
 
 Library build(const std::string& source) {
   ScratchDirectory scratch;
-  std::string complaint = buildMsl(source, scratch / "kernel.so");
+  std::string complaint = buildMsl(source, scratch / "shaders.so");
   if (!complaint.empty()) throw std::runtime_error(complaint);
-  Library library(dlopen((scratch / "kernel.so").c_str(), RTLD_NOW), dlclose);
+  Library library(dlopen((scratch / "shaders.so").c_str(), RTLD_NOW), dlclose);
   if (!library) throw std::runtime_error(dlerror());
   return library;
 }
 
 }  // namespace
 
-bool canExecuteMsl(const std::string& msl, const Workload& workload) {
-  return workload.isCompute() &&
-         std::ranges::none_of(std::array{"[[texture(", "[[sampler(", "simd_", "simdgroup", "quad_"},
-                              [&](const char* word) { return msl.find(word) != std::string::npos; });
+std::vector<Outputs> executeMsl(const std::vector<MslRun>& runs) {
+  Library library = build(withLaunchers(runs));
+  std::list<Execution> executions;
+  for (const MslRun& run : runs) {
+    std::string launcher = fmt::format("sheen_launch{}", executions.size());
+    executions.emplace_back(run, reinterpret_cast<Launch>(dlsym(library.get(), launcher.c_str())));
+  }
+  Words all = peers::wordsOf(runInChild(kMostSeconds, [&] {
+    std::string bytes;
+    for (Execution& execution : executions) {
+      for (const Words& words : execution.run()) bytes += peers::bytesOf(words);
+    }
+    return bytes;
+  }));
+
+  std::vector<Outputs> results;
+  auto next = all.begin();
+  for (const MslRun& run : runs) {
+    Outputs& outputs = results.emplace_back();
+    for (const Resource& resource : run.workload->resources)
+      next += std::ssize(outputs.emplace_back(next, next + std::ssize(resource.words)));
+  }
+  return results;
 }
 
-Outputs executeMsl(const std::string& msl, const Workload& workload) {
-  Library library = build(withLauncher(msl, workload.options));
-  auto launch = reinterpret_cast<Launch>(dlsym(library.get(), "sheen_launch"));
-  std::string heading = msl.substr(0, msl.find("#include"));
-  Outputs outputs;
-  for (const Resource& resource : workload.resources) outputs.push_back(resource.words);
-
-  Invocation invocation{.groupCount = workload.options.workgroups};
-  std::array<uint32_t, kFirstSize + kBufferSlots> hostValues{};
-  invocation.buffers[29] = hostValues.data();
-  for (size_t slot = 0; const Resource* buffer : bindBuffers(heading, workload)) {
-    if (buffer != nullptr) {
-      invocation.buffers[slot] = outputs[buffer - workload.resources.data()].data();
-      hostValues[kFirstSize + slot] = buffer->words.size() * sizeof(uint32_t);
-    }
-    ++slot;
-  }
-  for (uint32_t group = 0; group < volumeOf(invocation.groupCount); ++group) {
-    invocation.group = positionOf(group, invocation.groupCount);
-    Threadgroup(threadgroupSize(heading, workload.options)).run(launch, invocation);
-  }
-
-  for (size_t r = 0; r < outputs.size(); ++r) {
-    const Resource& buffer = workload.resources[r];
-    for (size_t i = 0; i < buffer.isMember.size(); ++i) {
-      if (!buffer.isMember[i]) outputs[r][i] = buffer.words[i];
-    }
-  }
-  return outputs;
+std::string peerMsl(const Words& spirv) {
+  spirv_cross::CompilerMSL peer(spirv);
+  peer.set_msl_options(
+      {.msl_version = spirv_cross::CompilerMSL::Options::make_msl_version(2, 3), .enable_decoration_binding = true});
+  peer.add_msl_resource_binding({.stage = peer.get_execution_model(),
+                                 .desc_set = spirv_cross::kPushConstDescSet,
+                                 .msl_buffer = kPushConstantsSlot});
+  return std::regex_replace(peer.compile(), std::regex(R"(#include <simd/simd.h>| threadgroup(?=\n))"), "");
 }
 
 }  // namespace sheen::test

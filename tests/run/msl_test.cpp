@@ -2,7 +2,6 @@
 #include <doctest/doctest.h>
 
 #include <regex>
-#include <spirv_cross/spirv_msl.hpp>
 
 #include "tests/compiler/compile.h"
 #include "tests/run/check_runs.h"
@@ -34,8 +33,8 @@ Words particlesModule() {
 
 std::string differenceOnCpu(const std::string& msl) {
   Reference reference(particlesModule(), {});
-  REQUIRE(canExecuteMsl(msl, reference.workload));
-  return compareOutputs(reference.workload, reference.outputs, executeMsl(msl, reference.workload));
+  REQUIRE(canExecuteMsl(msl));
+  return compareOutputs(reference.workload, reference.outputs, executeMsl({{msl, &reference.workload}})[0]);
 }
 
 // Every kind of member is read whole, by column and by component, and copied to a buffer with another layout.
@@ -68,10 +67,7 @@ void checkLayouts(const std::string& from, const std::string& to) {
 }  // namespace
 
 TEST_CASE("run: SPIRV-Cross's MSL gives lavapipe's results on the CPU") {
-  spirv_cross::CompilerMSL peer(particlesModule());
-  peer.set_msl_options({.enable_decoration_binding = true});
-  std::string msl = std::regex_replace(peer.compile(), std::regex(R"(#include <simd/simd.h>| threadgroup(?=\n))"), "");
-  CHECK(differenceOnCpu("// Threads per threadgroup: 8, 1, 1\n" + msl) == "");
+  CHECK(differenceOnCpu("// Threads per threadgroup: 8, 1, 1\n" + peerMsl(particlesModule())) == "");
 }
 
 TEST_CASE("run: MSL with a member at the wrong offset, or without its barrier, gives other results") {

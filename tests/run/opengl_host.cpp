@@ -7,6 +7,8 @@ namespace {
 
 using Use = Resource::Use;
 
+constexpr uint32_t kAttributes = 16;
+
 struct Format {
   VkFormat vulkan;
   GLenum internal;
@@ -50,6 +52,7 @@ class Execution {
     glDeleteFramebuffers(1, &framebuffer_);
     glDeleteVertexArrays(1, &vertices_);
     glDeleteBuffers(1, &indices_);
+    glDeleteSamplers(1, &plainSampler_);
   }
 
   Outputs run(const std::vector<GlShader>& shaders, bool isFlipped) {
@@ -82,7 +85,7 @@ class Execution {
 
   void upload(const Resource& resource, GLuint& object) {
     if (resource.image) return uploadImage(resource, *resource.image, object);
-    if (resource.format != VK_FORMAT_UNDEFINED) throw CannotRun("a texel buffer");
+    if (resource.use == Use::Descriptor && resource.format != VK_FORMAT_UNDEFINED) throw CannotRun("a texel buffer");
     glGenBuffers(1, &object);
     glBindBuffer(GL_COPY_WRITE_BUFFER, object);
     glBufferData(GL_COPY_WRITE_BUFFER, bytesOf(resource.words), resource.words.data(), GL_DYNAMIC_READ);
@@ -120,14 +123,36 @@ class Execution {
     glTexParameteri(target, GL_TEXTURE_COMPARE_FUNC, GL_LESS);
   }
 
+  static bool isAt(const Resource& resource, BindingPoint point) {
+    return resource.use == Use::Descriptor && BindingPoint{resource.set, resource.binding} == point;
+  }
+
+  uint32_t countAt(BindingPoint point) const {
+    return std::ranges::count_if(workload_.resources, [&](const Resource& other) { return isAt(other, point); });
+  }
+
+  void bindTexture(const Resource& texture, GLuint object, const NamedSlot& named, GLuint unit) {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(targetOf(texture.image.value()), object);
+    auto isPlainSampler = [&](const Resource& other) {
+      return named.sampler && isAt(other, *named.sampler) && !other.compares;
+    };
+    if (!texture.compares || std::ranges::none_of(workload_.resources, isPlainSampler)) return;
+    if (plainSampler_ == 0) glGenSamplers(1, &plainSampler_);
+    glSamplerParameteri(plainSampler_, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glBindSampler(unit, plainSampler_);
+  }
+
   void bind(const Resource& resource, GLuint object, const NamedSlot& named, uint32_t version) {
     GLuint unit = named.slot.index + resource.element;
     std::string name = named.slot.count == 1 ? named.name : named.name + "[" + std::to_string(resource.element) + "]";
     bool bindsByName = version < (isEs_ ? 31 : 42);
     if (named.slot.kind == SlotClass::TextureUnit) {
       if (bindsByName) glUniform1i(glGetUniformLocation(program_.id, name.c_str()), GLint(unit));
-      glActiveTexture(GL_TEXTURE0 + unit);
-      glBindTexture(targetOf(resource.image.value()), object);
+      // An array of textures has a unit for each element of an array of samplers.
+      uint32_t samplers = named.slot.count / countAt({resource.set, resource.binding});
+      for (uint32_t i = 0; i < samplers; ++i)
+        bindTexture(resource, object, named, named.slot.index + resource.element * samplers + i);
     } else if (named.slot.kind == SlotClass::ImageUnit) {
       glBindImageTexture(unit, object, 0, GL_FALSE, 0, GL_READ_WRITE, formatOf(resource).internal);
     } else if (named.slot.kind == SlotClass::StorageBlock) {
@@ -142,7 +167,7 @@ class Execution {
   void bindAll(const EmitReport& report) {
     for (size_t i = 0; i < objects_.size(); ++i) {
       const Resource& resource = workload_.resources[i];
-      if (resource.use == Use::Colour || resource.use == Use::Depth || resource.words.empty()) continue;
+      if ((resource.use != Use::Descriptor && resource.use != Use::PushConstants) || resource.words.empty()) continue;
       BindingPoint point =
           resource.use == Use::PushConstants ? kPushConstants : BindingPoint{resource.set, resource.binding};
       for (const ResourceReport& declared : report.resources) {
@@ -178,8 +203,23 @@ class Execution {
     glDepthFunc(workload_.scene ? GL_LESS : GL_ALWAYS);
     (workload_.scene ? glEnable : glDisable)(GL_CULL_FACE);
     glFrontFace(isFlipped ? GL_CCW : GL_CW);
+    if (workload_.isVertex()) return drawPoints();
     if (!workload_.scene) return drawQuad();
     glDrawArraysInstanced(GL_TRIANGLES, 0, GLsizei(workload_.scene->vertices), GLsizei(workload_.scene->instances));
+  }
+
+  void drawPoints() {
+    for (size_t i = 0; i < objects_.size(); ++i) {
+      const Resource& attribute = workload_.resources[i];
+      if (attribute.use != Use::Attribute) continue;
+      if (attribute.binding >= kAttributes) throw CannotRun("too many attributes");
+      glBindBuffer(GL_ARRAY_BUFFER, objects_[i]);
+      glEnableVertexAttribArray(attribute.binding);
+      GLenum type = formatOf(attribute).type;
+      type == GL_FLOAT ? glVertexAttribPointer(attribute.binding, 4, type, GL_FALSE, 0, nullptr)
+                       : glVertexAttribIPointer(attribute.binding, 4, type, 0, nullptr);
+    }
+    glDrawArrays(GL_POINTS, 0, kImageSize);
   }
 
   // Vulkan takes flat values from a triangle's first vertex, and OpenGL from its last.
@@ -217,6 +257,7 @@ class Execution {
   GLuint framebuffer_ = 0;
   GLuint vertices_ = 0;
   GLuint indices_ = 0;
+  GLuint plainSampler_ = 0;  // for a depth texture that is also read without comparison
 };
 
 }  // namespace

@@ -71,7 +71,7 @@ Words moduleOf(const std::string& source, spv::ExecutionModel stage) {
 
 Workload makeScene() {
   Workload scene = makeWorkload(moduleOf(kBothStages, Fragment));
-  scene.vertexShader = moduleOf(kSceneVertices, Vertex);
+  scene.otherStages[Vertex] = moduleOf(kSceneVertices, Vertex);
   scene.scene = Scene{.vertices = 12, .instances = 3, .firstInstance = 3};
   for (Resource& resource : scene.resources) {
     if (resource.isWritable()) std::ranges::fill(resource.words, std::bit_cast<uint32_t>(1.0F));

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cmath>
+#include <regex>
 
 #include "tests/run/compare.h"
 #include "tests/run/variants.h"
@@ -38,10 +39,22 @@ const std::string kFragment = R"(#version 450
     gl_FragDepth = 0.5 * uv.x;
   })";
 
+const std::string kVertex = R"(#version 450
+  layout(location = 0) in vec3 place;
+  layout(location = 2) in ivec2 bones;
+  layout(location = 1) out vec2 uv;
+  layout(location = 3) out int bone;
+  layout(binding = 0) uniform Camera { mat4 project; };
+  void main() {
+    gl_Position = project * vec4(place, 1);
+    uv = place.xy;
+    bone = bones.y + gl_VertexIndex;
+  })";
+
 Verdict::Kind verdictWithMistake(const std::string& name, const std::string& source, const std::string& right,
-                                 const std::string& wrong) {
+                                 const std::string& wrong, Target::Language language = Target::Language::Spirv) {
   std::string mistaken = std::string(source).replace(source.find(right), right.size(), wrong);
-  return runVariant({name, mistaken}, referenceFor(name, source)).kind;
+  return runVariant({name, mistaken, language}, referenceFor(name, source)).kind;
 }
 
 }  // namespace
@@ -69,6 +82,22 @@ TEST_CASE("run: a seeded mistake is noticed") {
     INFO(std::string(wrong));
     CHECK(verdictWithMistake("a.frag", kFragment, right, wrong) == Different);
   }
+}
+
+TEST_CASE("run: a seeded mistake in a vertex or fragment shader is noticed in each target") {
+  using enum Target::Language;
+  std::string fragment = std::regex_replace(kFragment, std::regex(".*sampler2D.*"), "");
+  fragment = std::regex_replace(fragment, std::regex(R"(textureLod\(.*?\))"), "(turn * uv).xyyx");
+  for (Target::Language language : {Spirv, OpenGl, Hlsl, Msl}) {
+    INFO(Target{language}.name());
+    CHECK(verdictWithMistake("a.vert", kVertex, "place.xy", "place.xy", language) == Verdict::Kind::Same);
+    for (auto [right, wrong] : {std::pair{"place, 1", "place, 0"}, {"place.xy", "place.xz"}, {"bones.y", "bones.x"}})
+      CHECK(verdictWithMistake("a.vert", kVertex, right, wrong, language) == Verdict::Kind::Different);
+  }
+  CHECK(verdictWithMistake("a.frag", fragment, "gain +", "gain +", Msl) == Verdict::Kind::Same);
+  for (auto [right, wrong] :
+       {std::pair{"in vec2 uv", "noperspective in vec2 uv"}, {"discard", ""}, {"0.5 * uv.x", "0.5 * uv.y"}})
+    CHECK(verdictWithMistake("a.frag", fragment, right, wrong, Msl) == Verdict::Kind::Different);
 }
 
 TEST_CASE("run: a blank, uniform or undefined result is not taken for evidence") {

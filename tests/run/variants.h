@@ -8,8 +8,14 @@ namespace sheen::test {
 
 // A shader's workload, and what the original module makes of it.
 struct Reference {
-  Reference(const Words& original, const WorkloadOptions& options);
+  enum class Runner : uint8_t { Driver, Interpreter };
 
+  Reference(const Words& original, const WorkloadOptions& options, Runner runner = Runner::Driver);
+
+  // What the interpreter lacks goes to the driver. Nothing if the interpreter meets undefined behaviour.
+  std::optional<Outputs> run(const Words& spirv, const Workload& given) const;
+
+  Runner runner;  // of the original, and of each variant that becomes SPIR-V
   Workload workload;
   Outputs outputs;
 };
@@ -41,5 +47,14 @@ std::vector<Variant> variantsOf(const std::string& name, const std::string& inpu
 
 // SPIR-V runs as it is, Vulkan GLSL and HLSL through glslang or dxc, other GLSL on Mesa, and MSL on the CPU if it can.
 Verdict runVariant(const Variant& variant, const Reference& reference);
+
+struct Trial {
+  Variant variant;
+  const Reference* reference;
+};
+
+// The same verdicts as one at a time, for less: the trials share their loads, their clang, and the run of any module
+// that comes out twice.
+std::vector<Verdict> runTrials(const std::vector<Trial>& trials);
 
 }  // namespace sheen::test

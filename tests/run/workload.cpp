@@ -4,9 +4,10 @@
 
 #include <bit>
 #include <random>
+#include <set>
 #include <spirv_cross/spirv_cross.hpp>
 
-#include "tests/support/glslang.h"
+#include "tests/run/other_stages.h"
 
 namespace sheen::test {
 namespace {
@@ -16,7 +17,6 @@ using spirv_cross::SPIRType;
 using Variable = spirv_cross::Resource;
 
 constexpr uint32_t kMipLevels = 3;
-constexpr uint32_t kQuadCorners = 4;
 
 // A driver may crash on a capability that it lacks, or on an address that is made up.
 bool isRunnable(khr::Capability capability) {
@@ -25,6 +25,15 @@ bool isRunnable(khr::Capability capability) {
                                            CapabilityShader,
                                            CapabilityFloat64,
                                            CapabilityInt64,
+                                           CapabilityInt16,
+                                           CapabilityInt8,
+                                           CapabilityStorageBuffer16BitAccess,
+                                           CapabilityUniformAndStorageBuffer16BitAccess,
+                                           CapabilityStorageBuffer8BitAccess,
+                                           CapabilityUniformAndStorageBuffer8BitAccess,
+                                           CapabilityStoragePushConstant16,
+                                           CapabilityStoragePushConstant8,
+                                           CapabilityDrawParameters,
                                            CapabilityImageGatherExtended,
                                            CapabilityImageCubeArray,
                                            CapabilitySampleRateShading,
@@ -46,14 +55,20 @@ bool isRunnable(khr::Capability capability) {
   return std::find(std::begin(kRunnable), std::end(kRunnable), capability) != std::end(kRunnable);
 }
 
-VkFormat formatOf(SPIRType::BaseType scalar, uint32_t channels) {
-  bool isOne = channels == 1;
-  switch (scalar) {
-    case SPIRType::Float: return isOne ? VK_FORMAT_R32_SFLOAT : VK_FORMAT_R32G32B32A32_SFLOAT;
-    case SPIRType::Int: return isOne ? VK_FORMAT_R32_SINT : VK_FORMAT_R32G32B32A32_SINT;
-    case SPIRType::UInt: return isOne ? VK_FORMAT_R32_UINT : VK_FORMAT_R32G32B32A32_UINT;
+Scalar scalarOf(SPIRType::BaseType type) {
+  switch (type) {
+    case SPIRType::Float: return Scalar::Float;
+    case SPIRType::Int: return Scalar::Int;
+    case SPIRType::UInt: return Scalar::Uint;
     default: throw CannotRun("texels that are not of 32 bits");
   }
+}
+
+VkFormat formatOf(Scalar scalar, uint32_t channels) {
+  constexpr VkFormat kOne[] = {VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32_SINT, VK_FORMAT_R32_UINT};
+  constexpr VkFormat kFour[] = {VK_FORMAT_R32G32B32A32_SFLOAT, VK_FORMAT_R32G32B32A32_SINT,
+                                VK_FORMAT_R32G32B32A32_UINT};
+  return (channels == 1 ? kOne : kFour)[size_t(scalar)];
 }
 
 uint32_t channelsOf(khr::ImageFormat format) {
@@ -95,10 +110,13 @@ class WorkloadMaker : spirv_cross::Compiler {
   WorkloadMaker(const Words& spirv, const WorkloadOptions& options) : Compiler(spirv), workload_{options} {}
 
   Workload make() {
-    bool isFragment = get_execution_model() == khr::ExecutionModelFragment;
-    if (!isFragment && get_execution_model() != khr::ExecutionModelGLCompute) throw CannotRun("this stage");
+    workload_.stage = spv::ExecutionModel(get_execution_model());
+    bool isFragment = workload_.stage == spv::ExecutionModel::Fragment;
+    if (!isFragment && !workload_.isVertex() && !workload_.isCompute()) throw CannotRun("this stage");
     for (khr::Capability capability : get_declared_capabilities()) {
-      if (!isRunnable(capability)) throw CannotRun("a capability beyond the runner's");
+      bool isDistance = capability == khr::CapabilityClipDistance || capability == khr::CapabilityCullDistance;
+      if (isDistance ? !workload_.isVertex() : !isRunnable(capability))
+        throw CannotRun("a capability beyond the runner's");
     }
     update_active_builtins();
     analyze_image_and_sampler_usage();
@@ -118,7 +136,8 @@ class WorkloadMaker : spirv_cross::Compiler {
       constants.use = Resource::Use::PushConstants;
       add(constants);
     }
-    if (isFragment) addStageInterface(all);
+    if (isFragment) addFragmentInterface(all);
+    if (workload_.isVertex()) addVertexInterface(all);
     return workload_;
   }
 
@@ -200,14 +219,14 @@ class WorkloadMaker : spirv_cross::Compiler {
     return resource;
   }
 
-  static void setTexels(Resource& resource, SPIRType::BaseType scalar, uint32_t channels) {
+  static void setTexels(Resource& resource, Scalar scalar, uint32_t channels) {
     bool isDepth = resource.compares || resource.use == Resource::Use::Depth;
     resource.channels = isDepth ? 1 : channels;
     resource.format = isDepth ? VK_FORMAT_D32_SFLOAT : formatOf(scalar, channels);
     size_t texels = resource.image ? 0 : kRuntimeArrayLength;
     for (uint32_t level = 0; resource.image && level < resource.image->levels; ++level)
       texels += resource.image->texelsOf(level);
-    resource.isFloat.assign(texels * resource.channels, scalar == SPIRType::Float);
+    resource.isFloat.assign(texels * resource.channels, scalar == Scalar::Float);
   }
 
   Resource texture(const Variable& variable, VkDescriptorType descriptor) const {
@@ -219,89 +238,94 @@ class WorkloadMaker : spirv_cross::Compiler {
       resource.descriptor =
           image.sampled == 2 ? VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
     }
-    setTexels(resource, get_type(image.type).basetype, image.sampled == 2 ? channelsOf(image.format) : 4);
+    setTexels(resource, scalarOf(get_type(image.type).basetype), image.sampled == 2 ? channelsOf(image.format) : 4);
     return resource;
   }
 
-  // Calls `visit(vector, location, component)` for each location that a stage variable takes. Gives the next location.
-  template <class Visit>
-  uint32_t forEachLocation(const SPIRType& type, uint32_t location, uint32_t component, const Visit& visit) {
+  // Adds a varying for each location that a value of the type takes. Gives the next location.
+  uint32_t addVaryings(const SPIRType& type, uint32_t location, uint32_t component, std::vector<Varying>& varyings) {
     if (!type.array.empty()) {
       for (uint32_t i = 0; i < outerLength(type); ++i)
-        location = forEachLocation(get_type(type.parent_type), location, component, visit);
+        location = addVaryings(get_type(type.parent_type), location, component, varyings);
     } else if (type.basetype == SPIRType::Struct) {
       for (uint32_t i = 0; i < type.member_types.size(); ++i) {
         if (has_member_decoration(type.self, i, khr::DecorationLocation)) {
           location = get_member_decoration(type.self, i, khr::DecorationLocation);
         }
-        location = forEachLocation(get_type(type.member_types[i]), location,
-                                   get_member_decoration(type.self, i, khr::DecorationComponent), visit);
+        if (!has_decoration(type.self, khr::DecorationBlock) &&
+            has_member_decoration(type.self, i, khr::DecorationNoPerspective))
+          throw CannotRun("noperspective in a struct that is no block, where lavapipe ignores it");
+        location = addVaryings(get_type(type.member_types[i]), location,
+                               get_member_decoration(type.self, i, khr::DecorationComponent), varyings);
       }
     } else {
       if (type.width != 32) throw CannotRun("a varying that is not of 32 bits");
-      for (uint32_t column = 0; column < type.columns; ++column) visit(type, location++, component);
+      if (location + type.columns > kFacingLocation) throw CannotRun("too many locations");
+      for (uint32_t column = 0; column < type.columns; ++column)
+        varyings.push_back({location++, component, type.vecsize, scalarOf(type.basetype)});
     }
     return location;
   }
 
-  template <class Visit>
-  void forEachLocation(const spirv_cross::SmallVector<Variable>& variables, const Visit& visit) {
+  std::vector<Varying> varyingsOf(const spirv_cross::SmallVector<Variable>& variables) {
+    std::vector<Varying> varyings;
     for (const Variable& variable : variables) {
       if (get_decoration(variable.id, khr::DecorationIndex) != 0) throw CannotRun("dual-source blending");
-      forEachLocation(get_type(get_pointee_type_id(variable.type_id)),
-                      get_decoration(variable.id, khr::DecorationLocation),
-                      get_decoration(variable.id, khr::DecorationComponent), visit);
+      addVaryings(get_type(get_pointee_type_id(variable.type_id)), get_decoration(variable.id, khr::DecorationLocation),
+                  get_decoration(variable.id, khr::DecorationComponent), varyings);
     }
+    return varyings;
   }
 
-  void addStageInterface(const spirv_cross::ShaderResources& all) {
-    forEachLocation(all.stage_outputs, [&](const SPIRType& type, uint32_t location, uint32_t component) {
-      if (component != 0) throw CannotRun("outputs that share a location");
-      Resource colour{.name = fmt::format("colour {}", location),
+  void addFragmentInterface(const spirv_cross::ShaderResources& all) {
+    for (const Varying& output : varyingsOf(all.stage_outputs)) {
+      if (output.component != 0) throw CannotRun("outputs that share a location");
+      Resource colour{.name = fmt::format("colour {}", output.location),
                       .use = Resource::Use::Colour,
-                      .binding = location,
+                      .binding = output.location,
                       .image = ImageShape{},
-                      .writtenChannels = type.vecsize};
-      setTexels(colour, type.basetype, 4);
+                      .writtenChannels = output.count};
+      setTexels(colour, output.scalar, 4);
       add(colour);
-    });
+    }
     if (has_active_builtin(khr::BuiltInFragDepth, khr::StorageClassOutput)) {
       Resource depth{.name = "depth", .use = Resource::Use::Depth, .image = ImageShape{}};
-      setTexels(depth, SPIRType::Float, 1);
+      setTexels(depth, Scalar::Float, 1);
       add(depth);
     }
-    workload_.vertexShader = vertexShaderFor(all.stage_inputs);
+    std::vector<Varying> inputs = varyingsOf(all.stage_inputs);
+    Words bits;
+    for (const Varying& input : inputs)
+      std::generate_n(std::back_inserter(bits), 4 * kQuadCorners, [&] { return draw(input.scalar == Scalar::Float); });
+    workload_.otherStages[spv::ExecutionModel::Vertex] = quadVertexShader(inputs, bits);
   }
 
-  Words vertexShaderFor(const spirv_cross::SmallVector<Variable>& inputs) {
-    std::string declarations;
-    std::string statements;
-    forEachLocation(inputs, [&](const SPIRType& type, uint32_t location, uint32_t component) {
-      bool isFloat = type.basetype == SPIRType::Float;
-      std::string_view prefix = isFloat ? "" : type.basetype == SPIRType::Int ? "i" : "u";
-      std::string_view scalar = isFloat ? "float" : type.basetype == SPIRType::Int ? "int" : "uint";
-      std::string vector = type.vecsize == 1 ? std::string(scalar) : fmt::format("{}vec{}", prefix, type.vecsize);
-      declarations +=
-          fmt::format("layout(location = {0}, component = {1}) out {2} v{0}_{1};\n", location, component, vector);
-      for (uint32_t corner = 0; corner < kQuadCorners; ++corner) {
-        std::array<uint32_t, 4> bits = {draw(isFloat), draw(isFloat), draw(isFloat), draw(isFloat)};
-        statements +=
-            fmt::format("if (gl_VertexIndex == {}) v{}_{} = {}({}(uvec4({}u, {}u, {}u, {}u)));\n", corner, location,
-                        component, vector, isFloat ? "uintBitsToFloat" : "", bits[0], bits[1], bits[2], bits[3]);
+  void addVertexInterface(const spirv_cross::ShaderResources& all) {
+    std::set<uint32_t> locations;
+    for (const Varying& input : varyingsOf(all.stage_inputs)) {
+      if (!locations.insert(input.location).second) continue;
+      add({.name = fmt::format("attribute {}", input.location),
+           .use = Resource::Use::Attribute,
+           .binding = input.location,
+           .format = formatOf(input.scalar, 4),
+           .isFloat = std::vector(4 * kImageSize, input.scalar == Scalar::Float)});
+    }
+    std::vector<Varying> outputs = varyingsOf(all.stage_outputs);
+    if (has_active_builtin(khr::BuiltInPosition, khr::StorageClassOutput)) outputs.push_back({kPositionLocation});
+    Resource plot{.name = "outputs", .use = Resource::Use::Colour, .image = ImageShape{}};
+    setTexels(plot, Scalar::Uint, 4);
+    plot.words.resize(plot.isFloat.size());
+    plot.isMember.resize(plot.isFloat.size());
+    for (const Varying& output : outputs) {
+      for (uint32_t i = 0; i < kImageSize * output.count; ++i) {
+        size_t at = (output.location * kImageSize + i / output.count) * 4 + output.component + i % output.count;
+        plot.isMember[at] = true;
+        plot.isFloat[at] = output.scalar == Scalar::Float;
       }
-    });
-    // The corners differ in w, so that perspective and gl_FragCoord.w matter.
-    constexpr std::string_view kShader = R"(#version 450
-      {}
-      void main() {{
-        vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 2 - 1;
-        gl_Position = vec4(corner, 0.2 + 0.15 * gl_VertexIndex, 1) * (1.25 + 0.25 * gl_VertexIndex);
-        {}
-      }})";
-    GlslangResult result =
-        runGlslang(fmt::format(kShader, declarations, statements), {.stage = spv::ExecutionModel::Vertex});
-    if (!result.complaint.empty()) throw CannotRun("inputs that no vertex shader gives");
-    return peers::wordsOf(result.spirv);
+    }
+    workload_.resources.push_back(std::move(plot));
+    workload_.otherStages = {{spv::ExecutionModel::Geometry, plottingGeometryShader(outputs)},
+                             {spv::ExecutionModel::Fragment, plottingFragmentShader()}};
   }
 
   Workload workload_;

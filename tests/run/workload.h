@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "bench/peers.h"
+#include "ir/grammar/enums.h"
 
 namespace sheen::test {
 
@@ -48,13 +49,13 @@ struct ImageShape {
 };
 
 struct Resource {
-  enum class Use : uint8_t { Descriptor, PushConstants, Colour, Depth };
+  enum class Use : uint8_t { Descriptor, PushConstants, Attribute, Colour, Depth };
 
   std::string name;
   Use use = Use::Descriptor;
   VkDescriptorType descriptor = VK_DESCRIPTOR_TYPE_MAX_ENUM;
   uint32_t set = 0;
-  uint32_t binding = 0;  // for a colour attachment, its location
+  uint32_t binding = 0;  // for a vertex attribute or a colour attachment, its location
   uint32_t element = 0;  // in an array of descriptors
 
   std::optional<ImageShape> image;
@@ -63,9 +64,12 @@ struct Resource {
   uint32_t writtenChannels = 4;  // of a colour attachment
   bool compares = false;         // a shadow texture or sampler
 
-  Words words;                 // before the run
-  std::vector<bool> isFloat;   // for each word
-  std::vector<bool> isMember;  // for each word of a buffer: it is not padding
+  Words words;                    // before the run
+  std::vector<bool> isFloat;      // for each word
+  std::vector<bool> isMember;     // for each word of a block, or of the plot of vertices: it is not padding
+  std::vector<bool> isUndefined;  // for each word after the run, or empty: any value will do
+
+  bool isBlock() const { return !image && !isMember.empty(); }
 
   bool isWritable() const {
     return use == Use::Colour || use == Use::Depth || descriptor == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ||
@@ -83,10 +87,14 @@ struct Scene {
 struct Workload {
   WorkloadOptions options;
   std::vector<Resource> resources;
-  Words vertexShader;          // covers the attachments and gives a fragment shader its inputs; empty for compute
+  spv::ExecutionModel stage = spv::ExecutionModel::GLCompute;
+  // A fragment shader gets its inputs from a quad that covers the attachments. A vertex shader runs on kImageSize
+  // points, and its outputs are plotted in the last resource. See other_stages.h.
+  std::map<spv::ExecutionModel, Words> otherStages;
   std::optional<Scene> scene;  // drawn in place of the quad
 
-  bool isCompute() const { return vertexShader.empty(); }
+  bool isCompute() const { return stage == spv::ExecutionModel::GLCompute; }
+  bool isVertex() const { return stage == spv::ExecutionModel::Vertex; }
 };
 
 // The words of each resource after a run.

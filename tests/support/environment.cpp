@@ -1,6 +1,7 @@
 #include "tests/support/environment.h"
 
 #include <cstdlib>
+#include <iostream>
 #include <numeric>
 #include <sstream>
 
@@ -24,6 +25,10 @@ fs::path corpusDirectory() {
 }
 
 bool hasCorpus() { return fs::exists(corpusDirectory() / "MANIFEST.tsv"); }
+
+void trace(const std::string& what) {
+  if (std::getenv("SHEEN_TRACE") != nullptr) std::cerr << what + "\n";
+}
 
 std::vector<uint32_t> seeds(uint32_t count) {
   uint32_t first = 0;

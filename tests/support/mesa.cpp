@@ -12,11 +12,12 @@ namespace sheen::test {
 namespace {
 
 // Set before main, while there is one thread. llvmpipe compiles GLSL 4.60, though it claims only 4.50; and a shader
-// that the cache knows is not compiled at all.
-const bool kIsConfigured =
-    setenv("MESA_GL_VERSION_OVERRIDE", "4.6", 1) + setenv("MESA_GLSL_VERSION_OVERRIDE", "460", 1) +
-        setenv("MESA_SHADER_CACHE_DISABLE", "true", 1) + setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1) ==
-    0;
+// that the cache knows is not compiled at all; and LLVM takes longer to optimise a shader than a test takes to run it.
+const bool kIsConfigured = setenv("MESA_GL_VERSION_OVERRIDE", "4.6", 1) +
+                               setenv("MESA_GLSL_VERSION_OVERRIDE", "460", 1) +
+                               setenv("MESA_SHADER_CACHE_DISABLE", "true", 1) +
+                               setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1) + setenv("GALLIVM_PERF", "nopt", 0) ==
+                           0;
 
 EGLDisplay display() {
   static EGLDisplay opened = [] {

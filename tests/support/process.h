@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,10 @@ struct ProcessResult {
 
 // The first argument is a path, or a name on PATH. Throws if the program cannot be started.
 ProcessResult runProcess(std::vector<std::string> arguments, const ProcessOptions& options = {});
+
+// Does the work in a copy of this process, and gives what it returns. Throws if it crashes, or takes more than this
+// much processor time. It must need no lock that another thread may hold.
+std::string runInChild(uint32_t seconds, const std::function<std::string()>& work);
 
 bool isOnPath(const std::string& program);
 
