@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <sheen/sheen.hpp>
 
 #include "bench/measure.h"
@@ -82,23 +83,30 @@ std::vector<Row> allRows() {
   };
 }
 
+bool runSheen(const api::Input& request, const Row& row) {
+  api::Shader shader(request);
+  return shader && std::ranges::all_of(row.variants, [&](auto& variant) { return bool(shader.emit(variant)); });
+}
+
+struct Timing {
+  const Input* input;
+  api::Input request;
+  double ours = INFINITY;
+  double theirs = INFINITY;
+};
+
 // The sums are over the inputs that both sides compile.
 struct Totals {
   size_t bySheen = 0;
   size_t byPeer = 0;
-  size_t timed = 0;
   double sheenTime = 0;
   double peerTime = 0;
-  double worstRatio = INFINITY;
-  std::string worstInput;
+  std::multimap<double, std::string> byRatio;
 
-  void add(const Input& input, double ours, double theirs) {
-    ++timed;
-    sheenTime += ours;
-    peerTime += theirs;
-    if (theirs / ours >= worstRatio) return;
-    worstRatio = theirs / ours;
-    worstInput = input.name;
+  void add(const Timing& timing) {
+    sheenTime += timing.ours;
+    peerTime += timing.theirs;
+    byRatio.emplace(timing.theirs / timing.ours, fmt::format("{} ({:.0f} µs)", timing.input->name, timing.ours * 1e6));
   }
 };
 
@@ -110,31 +118,33 @@ Totals measure(const std::vector<const Input*>& inputs, const Row& row, const Ta
     peerCompiles[i] = peers::succeedsInChild([&] { return row.peer.run(*inputs[i]); });
 
   Totals totals;
+  std::vector<Timing> timings;
   for (size_t i = 0; i < inputs.size(); ++i) {
-    const Input& input = *inputs[i];
-    api::Input request{input.path, row.flags, input.bytes};
-    Work ours = [&] {
-      api::Shader shader(request);
-      return shader && std::ranges::all_of(row.variants, [&](auto& variant) { return bool(shader.emit(variant)); });
-    };
-    bool sheenCompiles = ours();
+    Timing timing{inputs[i], {inputs[i]->path, row.flags, inputs[i]->bytes}};
+    bool sheenCompiles = runSheen(timing.request, row);
     totals.bySheen += sheenCompiles ? 1 : 0;
     totals.byPeer += peerCompiles[i] ? 1 : 0;
-    if (!sheenCompiles || (!peerCompiles[i] && !options.sheenOnly)) continue;
-    double time = cpuSeconds(options.runs, ours);
-    totals.add(input, time, options.sheenOnly ? 0 : cpuSeconds(options.runs, [&] { return row.peer.run(input); }));
+    if (sheenCompiles && (peerCompiles[i] || options.sheenOnly)) timings.push_back(timing);
   }
+  // Whole passes, since a processor that sees one input twice in a row learns its branches.
+  for (int pass = 0; pass < options.runs; ++pass) {
+    for (Timing& t : timings) t.ours = std::min(t.ours, cpuSeconds(1, [&] { return runSheen(t.request, row); }));
+    if (options.sheenOnly) continue;
+    for (Timing& t : timings) t.theirs = std::min(t.theirs, cpuSeconds(1, [&] { return row.peer.run(*t.input); }));
+  }
+  for (const Timing& timing : timings) totals.add(timing);
   return totals;
 }
 
-void printRow(const Row& row, const Totals& totals, bool sheenOnly) {
-  fmt::print("  {:<18} {:<18} {:>6} {:>6} {:>6} {:>9.1f}", row.work, sheenOnly ? "" : row.peer.name, totals.bySheen,
-             totals.byPeer, totals.timed, totals.sheenTime * 1e3);
-  if (totals.timed > 0 && !sheenOnly) {
-    fmt::print(" {:>9.1f} {:>7.2f}x {:>6.2f}x  {}", totals.peerTime * 1e3, totals.peerTime / totals.sheenTime,
-               totals.worstRatio, totals.worstInput);
+void printRow(const Row& row, const Totals& totals, const TableOptions& options) {
+  std::string line = fmt::format("  {:<18} {:<18} {:>6} {:>6} {:>6} {:>9.1f}", row.work, row.peer.name, totals.bySheen,
+                                 totals.byPeer, totals.byRatio.size(), totals.sheenTime * 1e3);
+  if (totals.byRatio.empty() || options.sheenOnly) return fmt::print("{}\n", line);
+  line += fmt::format(" {:>9.1f} {:>7.2f}x", totals.peerTime * 1e3, totals.peerTime / totals.sheenTime);
+  for (size_t shown = 0; const auto& [ratio, input] : totals.byRatio) {
+    if (shown++ == options.worstCount) break;
+    fmt::print("{} {:>6.2f}x  {}\n", std::exchange(line, std::string(line.size(), ' ')), ratio, input);
   }
-  fmt::print("\n");
   std::fflush(stdout);
 }
 
@@ -156,7 +166,7 @@ void reportCompileTimes(const std::string& title, const std::vector<Input>& inpu
     for (const Input& input : inputs) {
       if (input.words.empty() == (row.kind == Kind::Source)) fitting.push_back(&input);
     }
-    if (!fitting.empty()) printRow(row, measure(fitting, row, options), options.sheenOnly);
+    if (!fitting.empty()) printRow(row, measure(fitting, row, options), options);
   }
 }
 

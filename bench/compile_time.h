@@ -8,6 +8,7 @@ namespace sheen::bench {
 struct TableOptions {
   std::vector<std::string> rows;  // the main ones if empty
   int runs = 3;
+  size_t worstCount = 1;
   bool sheenOnly = false;
 };
 

@@ -41,6 +41,7 @@ int run(int argumentCount, char** arguments) {
       ->check(CLI::IsMember(rowNames()));
   app.add_option("-n,--runs", options.table.runs, "Take the best of this many runs (default: 3)")
       ->check(CLI::PositiveNumber);
+  app.add_option("--worst", options.table.worstCount, "List this many of the worst inputs")->check(CLI::PositiveNumber);
   app.add_flag("--sheen-only", options.table.sheenOnly, "Leave the peers out, for profiling");
   app.add_flag("--processes", options.timesProcesses, "Time the command line, and compare peak memory, instead");
   app.add_flag("--scaling", options.measuresScaling, "Show what ten times the input costs instead");
