@@ -43,8 +43,12 @@ void setIfPresent(Json& object, const char* key, uint32_t value) {
 }
 
 Json slotJson(const sheen_slot& slot) {
-  Json object = {
-      {"class", slot.kind}, {"index", slot.index}, {"space", slot.space}, {"count", slot.count}, {"name", slot.name}};
+  Json object;  // filled by keys, since nlohmann builds a braced list twice
+  object["class"] = slot.kind;
+  object["index"] = slot.index;
+  object["space"] = slot.space;
+  object["count"] = slot.count;
+  object["name"] = slot.name;
   setIfPresent(object, "sampler_set", slot.sampler_set);
   setIfPresent(object, "sampler_binding", slot.sampler_binding);
   if (slot.is_sampler != 0) object["is_sampler"] = true;
@@ -68,7 +72,7 @@ class Writer {
     for (const sheen_constant& constant : std::span(r.constants, r.constant_count)) addConstant(constant);
     while (!unlisted_.empty()) addStruct(*popBack(unlisted_));
     addTarget();
-    return root_;
+    return std::move(root_);
   }
 
  private:
@@ -104,7 +108,9 @@ class Writer {
       if (member.is_row_major != 0) object["row_major"] = true;
       members.push_back(std::move(object));
     }
-    root_["types"][keyOf(type)] = {{"name", nameOr(type.name, keyOf(type))}, {"members", std::move(members)}};
+    Json& object = root_["types"][keyOf(type)];
+    object["name"] = nameOr(type.name, keyOf(type));
+    object["members"] = std::move(members);
   }
 
   void addEntryPoint(const sheen_entry_point& entryPoint) {
@@ -148,7 +154,10 @@ class Writer {
                        (resource.descriptor_type == SHEEN_STORAGE_BUFFER && !namesInstances);
     object["name"] = goesByBlock ? nameOr(element.name, resource.name) : resource.name;
     object["used"] = resource.is_used != 0;
-    if (element.kind == SHEEN_STRUCT) object.update({{"block_size", element.size}, {"instance_name", resource.name}});
+    if (element.kind == SHEEN_STRUCT) {
+      object["block_size"] = element.size;
+      object["instance_name"] = resource.name;
+    }
     if (category.vulkanName != nullptr) object["descriptor_type"] = category.vulkanName;
     if (resource.descriptor_type == SHEEN_PUSH_CONSTANTS) object["push_constant"] = true;
     setIfPresent(object, "set", resource.set);

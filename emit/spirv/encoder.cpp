@@ -150,7 +150,7 @@ void Encoder::writeDecorations(Id id, Words target) {
         !contains(m.header.extensions, m.strings.find("SPV_GOOGLE_hlsl_functionality1")))
       continue;
     require(kind);
-    require(spv::grammar(inst.op).availability, spv::nameOf(inst.op));
+    require(spv::grammar(inst.op).availability, spv::grammar(inst.op).name);
     if (kind == Decoration::Block && usesBufferBlocks_ && isBufferBlock_.get(id)) kind = Decoration::BufferBlock;
     begin(inst.op).add(uint32_t(kind)).add(inst.literals().subspan(1));
     for (Id operand : inst.operands()) annotations.add(assign(operand));

@@ -27,7 +27,7 @@ class Encoder {
   void describe(Id id);
 
   // Makes sure that the target version has something that the input's version had, by an extension if need be.
-  void require(const spv::Availability& availability, std::string_view what) {
+  void require(const spv::Availability& availability, const char* what) {
     if (availability.coreSince > version_ && availability.coreSince <= m.header.spirvVersion) [[unlikely]] {
       requireExtension(availability, what);
     }

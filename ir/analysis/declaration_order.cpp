@@ -7,6 +7,16 @@
 namespace sheen {
 
 void DeclarationOrder::addNew(Id id) {
+  if (order_.empty()) {
+    order_.reserve(128);
+    stack_.reserve(32);
+  }
+  // Most are made of what is listed already.
+  auto isListed = [&](Id part) { return !part || seen_.get(part); };
+  if (isListed(m.typeOf(id)) && std::ranges::all_of(m[id].operands(), isListed) && !m.mayHave(Op::DecorateId)) {
+    seen_[id] = true;
+    return order_.push_back(id);
+  }
   // A value's type is completed first, since only types may refer to a pointer that is not yet defined.
   for (Id root : {m.typeOf(id), id}) {
     visit(root);
@@ -18,8 +28,6 @@ void DeclarationOrder::visit(Id root) {
   auto push = [&](Id id) {
     if (id && !seen_.get(id) && m[id].op != Op::Function) stack_.emplace_back(id, false);
   };
-  order_.reserve(128);
-  stack_.reserve(32);
   push(root);
   while (!stack_.empty()) {
     auto [id, complete] = popBack(stack_);
