@@ -8,6 +8,7 @@
 
 #include <cmath>
 #include <ctime>
+#include <future>
 #include <stdexcept>
 
 namespace sheen::bench {
@@ -67,7 +68,7 @@ double processSeconds(int runs, const std::vector<std::string>& command) {
 
 double peakHeapBytes(const Work& work) {
   gauge = {.isOn = true};
-  require(work);
+  std::async(std::launch::async, require, work).get();  // on a thread that has kept nothing from earlier work
   gauge.isOn = false;
   return double(gauge.peak);
 }

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
+
+#include "ir/recycler.h"
 
 namespace sheen {
 
@@ -48,14 +49,14 @@ class HashIndex {
   }
 
   void grow() {
-    std::vector<Slot> old(slots_.empty() ? 128 : slots_.size() * 4);
+    Table<Slot> old(slots_.empty() ? 128 : slots_.size() * 4);
     old.swap(slots_);
     for (Slot slot : old) {
       if (slot.index != 0) place(slot);
     }
   }
 
-  std::vector<Slot> slots_;
+  Table<Slot> slots_;
   size_t count_ = 0;
 };
 

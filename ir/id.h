@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "ir/recycler.h"
+
 namespace sheen {
 
 // A dense index into one of a module's tables. Zero means none.
@@ -68,7 +70,7 @@ class IdMap {
     size_ = cells_.size();
   }
 
-  std::vector<Cell> cells_;
+  Table<Cell> cells_;
   size_t size_ = 0;  // spares every access a subtraction and a division
 };
 
@@ -77,8 +79,8 @@ bool contains(const Range& range, const T& item) {
   return std::find(range.begin(), range.end(), item) != range.end();
 }
 
-template <class T>
-T popBack(std::vector<T>& stack) {
+template <class T, class Allocator>
+T popBack(std::vector<T, Allocator>& stack) {
   T top = std::move(stack.back());
   stack.pop_back();
   return top;

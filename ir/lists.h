@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
+
+#include "ir/recycler.h"
 
 namespace sheen {
 
@@ -24,7 +25,7 @@ class Lists {
     uint32_t item;
     uint32_t next;
   };
-  std::vector<Cell> cells_ = std::vector<Cell>(1);
+  Table<Cell> cells_ = Table<Cell>(1);
 };
 
 }  // namespace sheen

@@ -15,7 +15,7 @@ uint32_t hashOf(Op op, Id type, Ids operands, Words literals) {
 
 template <class T>
 bool same(List<T> a, List<T> b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end());
+  return std::ranges::mismatch(a, b).in1 == a.end() && a.size() == b.size();  // too short to be worth a memcmp
 }
 
 bool holdsHandle(const Module& module, Op op, Ids operands) {
@@ -71,8 +71,8 @@ void Module::addChunk(size_t size) {
   if (size == 0) fail("the shader grows past the limit of {} instructions", limits::kInstructions);
   // Aligned by hand, since allocators are slow to do it, so that no instruction lies across two cache lines.
   size_t bytes = (size + 1) * sizeof(Inst);
-  std::unique_ptr<std::byte[]> storage(new std::byte[bytes]);
-  void* aligned = storage.get();
+  RawBlock storage(bytes);
+  void* aligned = storage.data();
   auto* room = static_cast<Inst*>(std::align(sizeof(Inst), size * sizeof(Inst), aligned, bytes));
   chunks_.push_back({std::move(storage), {room, size}});
   places_.resize(start + size);

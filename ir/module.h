@@ -119,7 +119,7 @@ class Module {
 
  private:
   struct Chunk {
-    std::unique_ptr<std::byte[]> storage;
+    RawBlock storage;
     std::span<Inst> room;
   };
   struct Spill {
@@ -134,14 +134,14 @@ class Module {
   Id* spill(Id id, Inst& inst, size_t count);
   Id resolveAlias(Id alias);
 
-  std::vector<Inst*> places_;  // by id, for all the room that there is
+  Table<Inst*> places_;  // by id, for all the room that there is
   std::vector<Chunk> chunks_;
   std::vector<Spill> spills_;
   uint32_t idBound_ = 0;
   uint32_t revision_ = 0;
   HashIndex interned_;
   std::array<bool, kOpCount> seenOps_{};
-  std::vector<SourcePosition> positions_;
+  Table<SourcePosition> positions_;
 };
 
 // A range over a list. The current item may be unlinked, and whatever is inserted beside it is not visited.

@@ -33,6 +33,14 @@ uint32_t hashOf(std::string_view text) {
 
 }  // namespace
 
+// A copy is made to be added to.
+Strings::Strings(const Strings& other) : index_(other.index_) {
+  pages_.reserve(other.pages_.size() + 1);
+  pages_ = other.pages_;
+  texts_.reserve(other.texts_.size() + 32);
+  texts_ = other.texts_;
+}
+
 Name Strings::find(std::string_view text, uint32_t hash) const {
   return {index_.find(hash, [&](uint32_t index) { return texts_[index - 1] == text; })};
 }

@@ -12,7 +12,7 @@ namespace sheen {
 class Strings {
  public:
   Strings() = default;
-  Strings(const Strings& other) : pages_(other.pages_), texts_(other.texts_), index_(other.index_) {}
+  Strings(const Strings& other);
   Strings(Strings&&) = default;
   Strings& operator=(const Strings&) = delete;
   Strings& operator=(Strings&&) = default;
@@ -29,7 +29,7 @@ class Strings {
 
   std::vector<std::shared_ptr<char[]>> pages_;
   std::span<char> room_;  // what is left of the last page; a copy starts a page of its own
-  std::vector<std::string_view> texts_;
+  Table<std::string_view> texts_;
   HashIndex index_;
 };
 

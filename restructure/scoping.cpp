@@ -20,7 +20,10 @@ using Kind = Region::Kind;
 
 class Scoper {
  public:
-  Scoper(const Module& module, Structure& structure) : m(module), tree_(structure), lives_(m.idBound()) {}
+  Scoper(const Module& module, Structure& structure) : m(module), tree_(structure), lives_(m.idBound()) {
+    scopes_.reserve(16);
+    names_.reserve(64);
+  }
 
   void place(Id function) {
     scopes_.assign(1, {});  // scope 0 is none

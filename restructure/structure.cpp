@@ -39,6 +39,7 @@ Structure restructure(Module& m) {
   lowerExits(m, ExitStyle::Text);
 
   Structure structure;
+  structure.regions.reserve(32);
   Cfg cfg(m);
   ParametersToVariables parameters(m, cfg);
   for (Id function : m.functions) {

@@ -52,7 +52,7 @@ struct Role {
 };
 
 struct Structure {
-  std::vector<Region> regions = std::vector<Region>(1);
+  Table<Region> regions = Table<Region>(1);
   std::vector<uint64_t> caseValues;
   IdMap<RegionId> bodies;  // by function
   IdMap<Role> roles;

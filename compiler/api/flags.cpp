@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <map>
 
 namespace sheen::api {
 namespace {
@@ -92,18 +93,26 @@ struct Match {
   std::optional<std::string> value;
 };
 
+const Option* optionNamed(std::string_view name) {
+  static const auto kByName = [] {
+    std::map<std::string_view, const Option*> byName;
+    for (size_t i = 0; const Option* option = optionAt(i); ++i)
+      forEachItem(option->flag.names, [&](std::string_view one) { byName[one] = option; });
+    return byName;
+  }();
+  auto found = kByName.find(name);
+  return found != kByName.end() ? found->second : nullptr;
+}
+
 // A value follows `=`, or a name of one letter, or else is the next flag.
 Match findOption(std::string_view flag) {
-  Match match;
-  for (size_t i = 0; const Option* option = optionAt(i); ++i) {
-    forEachItem(option->flag.names, [&](std::string_view name) {
-      if (flag == name) match = {option, std::nullopt};
-      if (match.option != nullptr || *option->flag.value == 0 || !flag.starts_with(name)) return;
-      if (name.size() == 2 || flag[name.size()] == '=')
-        match = {option, std::string(flag.substr(name.size() + (name.size() == 2 ? 0 : 1)))};
-    });
+  if (const Option* option = optionNamed(flag)) return {option, std::nullopt};
+  for (size_t length : {size_t{2}, flag.find('=')}) {
+    const Option* option = length < flag.size() ? optionNamed(flag.substr(0, length)) : nullptr;
+    if (option != nullptr && *option->flag.value != 0)
+      return {option, std::string(flag.substr(length + (length == 2 ? 0 : 1)))};
   }
-  return match;
+  return {};
 }
 
 }  // namespace

@@ -71,7 +71,7 @@ class ControlFlow {
   IdTable& ids_;
   BlockOrder order_;
   Id function_;
-  std::vector<Block> blocks_;
+  Table<Block> blocks_;
   std::vector<Id> parameters_;
   std::vector<Instruction> phiSources_;
   std::vector<Edge> edges_;

@@ -77,6 +77,7 @@ bool DebugReader::readExtended(Instruction instruction, Id block) {
   Id set = ids_.value(instruction.word());
   if (m[set].op != Op::ExtInstImport) malformed("OpExtInst names no instruction set");
   std::string_view name = m.nameOf(set);
+  if (name == "GLSL.std.450") return false;
   if (name != kDebugInfoSet) {  // other kinds are dropped
     return name.starts_with("NonSemantic.") ? name != "NonSemantic.DebugPrintf"
                                             : name.find("DebugInfo") != std::string_view::npos;

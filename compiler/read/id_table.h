@@ -86,8 +86,8 @@ class IdTable {
   void apply(const Annotation& annotation, Id target);
 
   Module& m;
-  std::vector<Entry> entries_;
-  std::vector<Annotation> annotations_;
+  Table<Entry> entries_;
+  Table<Annotation> annotations_;
   std::vector<std::pair<Id, Instruction>> decorationsWithIds_;
   IdMap<bool> isCoherent_;
   bool hasCoherentMemory_ = false;

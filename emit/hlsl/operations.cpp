@@ -288,6 +288,7 @@ void dropImplicitSplats(Module& m) {
     bool isSplat = inst.op == Op::Splat || (inst.op == Op::ConstantComposite && uniformBits(m, value));
     return isSplat && !inst.name ? inst.operand(0) : Id{};
   };
+  if (!m.mayHaveAny({Op::Splat, Op::ConstantComposite})) return;
   forEachInstruction(m, [&](Id id) {
     if (!widensScalars(m[id].op)) return;
     std::span<Id> operands = m[id].operands();

@@ -3,9 +3,10 @@
 #include <array>
 #include <charconv>
 #include <concepts>
-#include <memory>
 #include <string>
 #include <string_view>
+
+#include "ir/recycler.h"
 
 namespace sheen {
 
@@ -55,15 +56,15 @@ class TextBuffer {
   }
 
   [[gnu::noinline]] void grow(size_t capacity) {
-    std::unique_ptr<char[]> larger(new char[capacity]);
-    end_ = larger.get() + view().copy(larger.get(), capacity);
-    start_ = larger.get();
+    RawBlock larger(capacity);
+    end_ = larger.data() + view().copy(larger.data(), capacity);
+    start_ = larger.data();
     limit_ = start_ + capacity;
     large_ = std::move(larger);
   }
 
   std::array<char, 64> small_;
-  std::unique_ptr<char[]> large_;
+  RawBlock large_;
   char* start_ = small_.data();
   char* end_ = start_;
   char* limit_ = start_ + small_.size();

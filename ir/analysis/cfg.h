@@ -69,7 +69,7 @@ class Cfg {
   void findDominators();
 
   const Module& m;
-  std::vector<Block> blocks_;
+  Table<Block> blocks_;
   std::vector<Id> predecessors_;
   IdMap<uint32_t> positions_;
 };

@@ -12,7 +12,7 @@ void DeclarationOrder::addNew(Id id) {
     stack_.reserve(32);
   }
   // Most are made of what is listed already.
-  auto isListed = [&](Id part) { return !part || seen_.get(part); };
+  auto isListed = [&](Id part) { return seen_.get(part); };
   if (isListed(m.typeOf(id)) && std::ranges::all_of(m[id].operands(), isListed) && !m.mayHave(Op::DecorateId)) {
     seen_[id] = true;
     return order_.push_back(id);
@@ -26,7 +26,7 @@ void DeclarationOrder::addNew(Id id) {
 
 void DeclarationOrder::visit(Id root) {
   auto push = [&](Id id) {
-    if (id && !seen_.get(id) && m[id].op != Op::Function) stack_.emplace_back(id, false);
+    if (!seen_.get(id) && m[id].op != Op::Function) stack_.emplace_back(id, false);
   };
   push(root);
   while (!stack_.empty()) {
@@ -59,11 +59,16 @@ void DeclarationOrder::addModule() {
   for (Id function : m.functions) {
     add(m.typeOf(function));
     for (Id block : m.children(function)) {
-      for (Id parameter : parametersOf(m, block)) add(m.typeOf(parameter));
+      // Values count as seen, so that nearly every operand fails add()'s first test.
+      for (Id parameter : parametersOf(m, block)) {
+        add(m.typeOf(parameter));
+        seen_[parameter] = true;
+      }
       for (Id id : m.children(block)) {
         if (isDebugRecord(m[id].op)) continue;
         add(m.typeOf(id));
         for (Id operand : m[id].operands()) add(operand);
+        seen_[id] = true;
       }
     }
   }

@@ -8,11 +8,11 @@ namespace sheen {
 // The one exception breaks cycles: a physical pointer may come before the struct it points to.
 class DeclarationOrder {
  public:
-  explicit DeclarationOrder(const Module& module) : m(module), seen_(module.idBound()) {}
+  explicit DeclarationOrder(const Module& module) : m(module), seen_(module.idBound()) { seen_[Id{}] = true; }
 
   // Ignores functions and what is inside them.
   void add(Id id) {
-    if (id && !seen_.get(id) && !m[id].parent && m[id].op != Op::Function) addNew(id);
+    if (!seen_.get(id) && !m[id].parent && m[id].op != Op::Function) addNew(id);
   }
   // Everything that the module lists, and all that its functions use.
   void addModule();

@@ -105,6 +105,8 @@ bool foldConstantChoice(Module& m, Id terminator) {
 
 void BlockOrder::findPostorder(Id entry) {
   postorder_.clear();
+  postorder_.reserve(64);
+  stack_.reserve(32);
   state_[entry] = State::Reached;
   stack_.emplace_back(entry, 0);
   while (!stack_.empty()) {

@@ -36,7 +36,10 @@ bool areEqual(const Inst& a, const Inst& b) {
 
 class Numbering {
  public:
-  explicit Numbering(Module& module) : m(module), cfg_(module), classes_(module), effects_(findFunctionEffects(m)) {}
+  explicit Numbering(Module& module)
+      : m(module), cfg_(module), classes_(module), effects_(findFunctionEffects(m)), contents_(m.idBound()) {
+    latest_.reserve(128);
+  }
 
   void run(Id function) {
     cfg_.analyse(function);
@@ -192,7 +195,7 @@ class Numbering {
   IdMap<FunctionEffects> effects_;
   Id block_;
   HashIndex index_;
-  std::vector<Id> latest_ = {Id{}};  // of each set of equal instructions
+  Table<Id> latest_ = {Id{}};  // of each set of equal instructions
 
   uint32_t now_ = 0;
   IdMap<Contents> contents_;

@@ -122,6 +122,22 @@ TEST_CASE_FIXTURE(Project, "cli: a bad input stops no other, and changes no file
   CHECK(folder.read("out/bad.frag.spv") == "from before");
 }
 
+TEST_CASE_FIXTURE(Project, "cli: an output gets a new date whether or not its contents change") {
+  std::string code = sheen({"a.frag", "-t", "glsl"}).output;
+  auto yesterday = std::filesystem::file_time_type::clock::now() - std::chrono::hours(24);
+  for (const std::string& old : {code, code + "more", code.substr(0, 20), "x" + code.substr(1)}) {
+    std::filesystem::last_write_time(folder.write("a.glsl", old), yesterday);
+    CHECK(sheen({"a.frag", "-t", "glsl", "-o", "a.glsl"}).exitCode == 0);
+    CHECK(folder.read("a.glsl") == code);
+    CHECK(std::filesystem::last_write_time(folder / "a.glsl") > yesterday + std::chrono::hours(1));
+  }
+}
+
+TEST_CASE_FIXTURE(Project, "cli: flags are known among other letters, and --help lists all") {
+  CHECK(mentions(sheen({"a.frag", "-t", "glsl", "-wg"}).output, "#line"));
+  CHECK(mentions(sheen({"--help"}).output, "--fast-math"));
+}
+
 TEST_CASE_FIXTURE(Project, "cli: an output that cannot be written is an error") {
   ProcessResult result = sheen({"a.frag", "-o", "bad.frag/inside.spv"});
   CHECK(result.exitCode == 1);

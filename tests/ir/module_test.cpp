@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <future>
+
 #include "ir/constants.h"
 #include "ir/scalars.h"
 #include "ir/types.h"
@@ -49,6 +51,15 @@ TEST_CASE("a replaced value forwards, and hands on its name") {
   CHECK(m.resolve(values[2]) == values[0]);
   CHECK(m.nameOf(values[0]) == "kept");
   CHECK(m.first(block) == m.last(block));
+}
+
+TEST_CASE("a recycled block holds all that was asked for, whichever thread took it") {
+  for (size_t size = 1; size < 3'000'000; size += size / 7 + 1) {
+    Table<uint8_t> first(size, 1);
+    Table<uint8_t> second = std::async(std::launch::async, [&] { return Table<uint8_t>(size + 1, 2); }).get();
+    CHECK(first == Table<uint8_t>(size, 1));
+    CHECK(second == Table<uint8_t>(size + 1, 2));
+  }
 }
 
 TEST_CASE("every finite half survives the trip through a double") {
