@@ -138,13 +138,31 @@ class Exits {
   IdMap<bool> isFlag_;
 };
 
+// A label has no room for code. What lowering has put there only prepares an argument, and can go before the switch.
+void emptyCaseLabels(Module& m, Id function) {
+  for (Id block : m.children(function)) {
+    Id choice = terminatorOf(m, block);
+    if (m[choice].op != Op::Switch) continue;
+    for (Id label : successorsOf(m[choice])) {
+      while (m[label].has(Flag::CaseLabel) && !forwardsTo(m, label)) {
+        Id first = m.first(label);
+        m.unlink(first);
+        m.insertBefore(choice, first);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 bool lowerExits(Module& m, ExitStyle style) {
   if (!m.mayHaveAny({Op::Loop, Op::Switch, Op::Once})) return false;
   Exits exits(m, style);
   bool changed = false;
-  for (Id function : m.functions) changed |= exits.lower(function);
+  for (Id function : m.functions) {
+    changed |= exits.lower(function);
+    if (m.mayHave(Op::Switch)) emptyCaseLabels(m, function);
+  }
   return changed;
 }
 

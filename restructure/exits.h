@@ -17,7 +17,7 @@ enum class ExitStyle : uint8_t {
 void lowerContinueParts(Module& m, ExitStyle style);
 
 // Turns a jump out of several constructs into a jump out of each, with a flag to say that it goes on.
-// Returns whether there was any.
+// Returns whether there was any. Case labels are left empty, whatever earlier lowering put in them.
 bool lowerExits(Module& m, ExitStyle style);
 
 }  // namespace sheen

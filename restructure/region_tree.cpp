@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "ir/error.h"
+
 namespace sheen {
 namespace {
 
@@ -124,7 +126,9 @@ class TreeBuilder {
     const Inst& inst = m[terminator];
     std::map<uint32_t, Arm> arms;  // by the position of the block where the arm's code starts
     auto startOf = [&](Id block) {
-      return cfg_.position(m[block].has(Flag::CaseLabel) ? forwardsTo(m, block) : block);
+      Id start = m[block].has(Flag::CaseLabel) ? forwardsTo(m, block) : block;
+      if (!start) fail("internal error: there is code in a case label");
+      return cfg_.position(start);
     };
     for (size_t i = 0; i < caseBlocks(inst).size(); ++i)
       arms[startOf(caseBlocks(inst)[i])].values.push_back(caseValue(inst, i));

@@ -1,6 +1,5 @@
 #include "restructure/structure.h"
 
-#include "ir/control.h"
 #include "restructure/exits.h"
 #include "restructure/folding.h"
 #include "restructure/loop_shapes.h"
@@ -9,32 +8,8 @@
 #include "restructure/variables.h"
 
 namespace sheen {
-namespace {
-
-// A label has no room for code. What lowering has put there only prepares an argument, and can go before the switch.
-void emptyCaseLabels(Module& m, Id choice) {
-  for (Id label : successorsOf(m[choice])) {
-    while (m[label].has(Flag::CaseLabel) && !forwardsTo(m, label)) {
-      Id first = m.first(label);
-      m.unlink(first);
-      m.insertBefore(choice, first);
-    }
-  }
-}
-
-void emptyCaseLabels(Module& m) {
-  if (!m.mayHave(Op::Switch)) return;
-  for (Id function : m.functions) {
-    for (Id block : m.children(function)) {
-      if (Id end = terminatorOf(m, block); m[end].op == Op::Switch) emptyCaseLabels(m, end);
-    }
-  }
-}
-
-}  // namespace
 
 Structure restructure(Module& m) {
-  emptyCaseLabels(m);
   lowerContinueParts(m, ExitStyle::Text);
   lowerExits(m, ExitStyle::Text);
 
