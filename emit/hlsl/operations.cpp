@@ -15,6 +15,23 @@ namespace {
 
 using spv::StorageClass;
 
+bool isOrderComparison(Op op) {
+  return (op >= Op::UGreaterThan && op <= Op::SLessThanEqual) ||
+         (op >= Op::FOrdLessThan && op <= Op::FUnordGreaterThanEqual);
+}
+
+// Whether it is made of nothing but constants, as far as a short search shows.
+bool mayBeFolded(const Module& m, Id value) {
+  constexpr size_t kMostParts = 256;
+  std::vector<Id> parts{value};
+  for (size_t i = 0; i < parts.size() && i < kMostParts; ++i) {
+    const Inst& part = m[parts[i]];
+    if (part.op == Op::Variable || part.op == Op::FunctionParameter || part.op == Op::FunctionCall) return false;
+    if (part.parent) parts.insert(parts.end(), part.operands().begin(), part.operands().end());
+  }
+  return true;
+}
+
 // DXIL has only arithmetic for doubles. DXC would quietly work these out in single precision.
 bool lacksDoubleForm(Op op) {
   using enum Op;
@@ -273,6 +290,8 @@ Id lowerOperation(Builder& b, Id id, Requirements& needs) {
       break;
     default: break;
   }
+  // glslang would fold it to the outcome for the first components.
+  if (isOrderComparison(inst.op) && isVector(m, inst.type) && mayBeFolded(m, id)) return applyPerComponent(b, id);
   typeLiteralOperands(b, id);
   if (inst.operandCount() > 0 && bitWidth(m, m.typeOf(inst.operand(0))) == 64 && lacksDoubleForm(inst.op))
     refuse(m, id, fmt::format("{} of a double", spv::nameOf(inst.op)));

@@ -187,4 +187,45 @@ TEST_CASE("run: a case that turns out never to fall into the next") {
     })");
 }
 
+TEST_CASE("run: a value that is carried past an exit, on its way into a case that is also fallen into") {
+  checkAssemblyRuns(R"(OpBranch %head
+    %head = OpLabel
+    OpLoopMerge %done %never None
+    OpBranch %body
+    %body = OpLabel
+    OpSelectionMerge %between None
+    OpSwitch %n %stays 7 %leaves
+    %leaves = OpLabel
+    OpBranch %done
+    %stays = OpLabel
+    %tripled = OpIMul %uint %n %c3
+    OpBranch %between
+    %between = OpLabel
+    OpSelectionMerge %after None
+    OpSwitch %n %after 1 %first 2 %second
+    %first = OpLabel
+    OpBranch %second
+    %second = OpLabel
+    %chosen = OpPhi %uint %c9 %first %tripled %between
+    OpBranch %after
+    %after = OpLabel
+    %last = OpPhi %uint %c1 %between %chosen %second
+    OpBranch %done
+    %never = OpLabel
+    OpBranch %head
+    %done = OpLabel
+    %result = OpPhi %uint %c0 %leaves %last %after)");
+}
+
+TEST_CASE("run: a comparison of constant vectors") {
+  checkRuns("compare.comp", R"(#version 450
+    layout(local_size_x = 8) in;
+    layout(constant_id = 0) const int kLimit = 3;
+    layout(binding = 0) buffer Data { ivec4 values[]; };
+    void main() {
+      int unfolded = 0;
+      values[gl_GlobalInvocationID.x].xyz *= 2 + ivec3(lessThan(ivec3(4, 2, 0), ivec3(unfolded, kLimit, -7)));
+    })");
+}
+
 }  // namespace sheen::test
