@@ -47,6 +47,8 @@ std::string suffixOf(const std::filesystem::path& path) {
 }
 
 std::string decode(const std::string& name, std::string_view bytes) {
+  if (bytes.substr(0, 2).find('\0') != std::string_view::npos)
+    throw CompileError("the file starts with a zero byte; save it as UTF-8, or as UTF-16 with a byte-order mark", name);
   bool isBigEndian = bytes.starts_with("\xfe\xff");
   if (!isBigEndian && !bytes.starts_with("\xff\xfe"))
     return std::string(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));

@@ -72,6 +72,7 @@ TEST_CASE("source: a byte-order mark or UTF-16 changes nothing") {
   CHECK(compile("a.frag", "\xef\xbb\xbf" + kRed, "spirv") == clean);
   CHECK(compile("a.frag", asUtf16(kRed, false), "spirv") == clean);
   CHECK(compile("a.frag", asUtf16(kRed, true), "spirv") == clean);
+  CHECK(mentions(compile("a.frag", asUtf16(kRed, false).substr(2), "spirv"), "UTF-16 with a byte-order mark"));
 }
 
 TEST_CASE("source: a character that only looks like a space is named") {
