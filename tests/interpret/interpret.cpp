@@ -20,6 +20,10 @@ constexpr uint64_t kMostBlocks = 20'000'000;
 // The words of a pointer's value.
 enum PointerWord : uint8_t { kVariable, kOffset, kPointerWords };
 
+uint32_t required(std::optional<uint32_t> decoration) {
+  return decoration ? *decoration : throw CannotRun("this variable");
+}
+
 class Interpreter {
  public:
   Interpreter(const Words& spirv, const Workload& workload)
@@ -124,7 +128,7 @@ class Interpreter {
     values_.set(id, std::array{id, 0U});
     if (variable.operands[0] != khr::StorageClassInput) return;
     std::ranges::fill(words, 0);
-    switch (decoration(id, khr::DecorationBuiltIn).value()) {
+    switch (required(decoration(id, khr::DecorationBuiltIn))) {
       case khr::BuiltInGlobalInvocationId: words[0] = thread_; break;
       case khr::BuiltInLocalInvocationIndex: words[0] = thread_ % groupSize_; break;
       default: throw CannotRun("this built-in variable");
@@ -135,10 +139,10 @@ class Interpreter {
 
   uint32_t offsetInBuffer(uint32_t type, uint32_t index) const {
     switch (values_.types[type].op) {
-      case OpTypeStruct: return decoration(type, khr::DecorationOffset, index).value() / 4;
+      case OpTypeStruct: return required(decoration(type, khr::DecorationOffset, index)) / 4;
       case OpTypeVector: return index;
       case OpTypeMatrix: throw CannotRun("a matrix in a buffer");
-      default: return decoration(type, khr::DecorationArrayStride).value() / 4 * index;
+      default: return required(decoration(type, khr::DecorationArrayStride)) / 4 * index;
     }
   }
 

@@ -40,10 +40,11 @@ Reference chooseReference(const Words& spirv) {
   std::vector<Words> inBounds = withIndicesInBounds(spirv);
   std::optional<Reference> plain;
   for (const WorkloadOptions& options : kChoices) {
-    if (!agree(inBounds, makeWorkload(spirv, options))) continue;
+    Workload workload = makeWorkload(spirv, options);
+    if (!interpretedOr({}, spirv, workload) || !agree(inBounds, workload)) continue;
     Reference reference(spirv, options);
     bool isBetter = isVaried(reference.workload, reference.outputs);
-    if ((plain && !isBetter) || !interpretedOr(reference.outputs, spirv, reference.workload)) continue;
+    if (plain && !isBetter) continue;
     plain = std::move(reference);
     if (isBetter) break;
   }
