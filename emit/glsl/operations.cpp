@@ -286,11 +286,15 @@ void pinSpecialisedLookUps(Module& m) {
   if (!m.mayHave(Op::SpecConstant)) return;
   IdMap<bool> isComputedFromConstants(m.idBound());
   auto isKnownEarly = [&](Id id) { return m[id].parent ? isComputedFromConstants[id] : m[id].op != Op::Variable; };
+  IdMap<bool> followsSpecialised(m.idBound());
+  auto isSpecialised = [&](Id id) { return m[id].has(Flag::Specialised) || followsSpecialised[id]; };
   forEachInstruction(m, [&](Id id) {
     Inst& inst = m[id];
     if (inst.op == Op::Variable || !std::ranges::all_of(inst.operands(), isKnownEarly)) return;
     if (inst.op == Op::Load || inst.op == Op::VectorExtractDynamic) return inst.flags.add(Flag::Pinned);
     isComputedFromConstants[id] = traits(inst).effect == Effect::None;
+    followsSpecialised[id] = std::ranges::any_of(inst.operands(), isSpecialised);
+    if (followsSpecialised[id] && (inst.op == Op::LogicalAnd || inst.op == Op::LogicalOr)) inst.flags.add(Flag::Pinned);
   });
 }
 

@@ -18,7 +18,7 @@ Id lowerBarrier(Builder& b, Id id, Prelude& prelude);
 Id lowerSubgroupOperation(Builder& b, Id id, Prelude& prelude);
 
 // glslang takes a table's element at a specialised index for a constant, and then writes invalid SPIR-V for any
-// expression around it. This gives each such element a variable.
+// expression around it. So it does with `&&` and `||` of specialised values. This gives each of them a variable.
 void pinSpecialisedLookUps(Module& m);
 
 }  // namespace sheen::glsl

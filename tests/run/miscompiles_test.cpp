@@ -228,4 +228,17 @@ TEST_CASE("run: a comparison of constant vectors") {
     })");
 }
 
+TEST_CASE("run: a negated condition of specialisation constants") {
+  checkRuns("condition.comp", R"(#version 450
+    layout(local_size_x = 8) in;
+    layout(constant_id = 0) const int kMode = 3;
+    layout(binding = 0) buffer Data { int values[]; };
+    void main() {
+      int mode = kMode;
+      bool isPlain = (mode & 3) != 1 && (mode & 5) != 2;
+      values[gl_GlobalInvocationID.x] *= !isPlain ? 2 : 3;
+      if (!((mode & 6) != 1 && (mode & 7) != 2)) values[gl_GlobalInvocationID.x] = 0;
+    })");
+}
+
 }  // namespace sheen::test
