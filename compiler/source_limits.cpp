@@ -1,6 +1,7 @@
 #include "compiler/source_limits.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "ir/error.h"
@@ -13,21 +14,41 @@ constexpr size_t kSourceOperators = limits::kSourceBytes / 8;
 constexpr size_t kRepeatsOfUnknownMacro = 4;  // for one that is passed as an argument
 constexpr size_t kMeasuredBytes = size_t{limits::kSourceBytes} * 16;
 
-bool isWordCharacter(char c) {
-  return (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || c == '_';
-}
+enum class Character : uint8_t { Other, Word, Space, Operator };
+
+constexpr auto kCharacters = [] {
+  std::array<Character, 256> kinds{};
+  for (int c = 0; c < 128; ++c) {
+    if ((c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || c == '_')
+      kinds[size_t(c)] = Character::Word;
+  }
+  for (char c : std::string_view(" \t\r\n")) kinds[uint8_t(c)] = Character::Space;
+  for (char c : std::string_view("+-*/%&|^<>=!~?.")) kinds[uint8_t(c)] = Character::Operator;
+  return kinds;
+}();
+
+Character kindOf(char c) { return kCharacters[uint8_t(c)]; }
+bool isWordCharacter(char c) { return kindOf(c) == Character::Word; }
 
 // Cuts a word or a single other character off the front, past any space and comments. Empty at the end.
 std::string_view nextToken(std::string_view& text) {
-  while (!text.empty() && (text[0] == ' ' || text[0] == '\t' || text.starts_with("//") || text.starts_with("/*"))) {
-    size_t end = text[0] != '/' ? 1 : text[1] == '/' ? text.find('\n') : std::min(text.find("*/", 2), text.size()) + 2;
-    text.remove_prefix(std::min(end, text.size()));
+  size_t start = 0;
+  while (true) {
+    while (start < text.size() && kindOf(text[start]) == Character::Space) ++start;
+    if (start + 1 >= text.size() || text[start] != '/' || (text[start + 1] != '/' && text[start + 1] != '*')) break;
+    size_t end =
+        text[start + 1] == '/' ? text.find('\n', start) : std::min(text.find("*/", start + 2), text.size()) + 2;
+    start = std::min(end, text.size());
   }
-  auto length = size_t(std::find_if_not(text.begin(), text.end(), isWordCharacter) - text.begin());
-  std::string_view token = text.substr(0, std::max(length, size_t{1}));
-  text.remove_prefix(token.size());
+  size_t end = start;
+  while (end < text.size() && isWordCharacter(text[end])) ++end;
+  std::string_view token = text.substr(start, std::max(end - start, size_t{1}));
+  text.remove_prefix(start + token.size());
   return token;
 }
+
+// A hash that spares most words a look in the table of macros.
+size_t sketchOf(std::string_view word) { return word.empty() ? 0 : (word.size() * 128 + uint8_t(word[0])) % 4096; }
 
 struct Bracket {
   size_t operatorsBefore;
@@ -58,11 +79,7 @@ void SourceLimits::add(const std::string& name, std::string_view text) {
     findMacros(file);
     remeasureUsersOf(file.macros);
     measureFile(file);
-    for (std::string_view rest = text, word; !(word = nextToken(rest)).empty();) {
-      if (!isWordCharacter(word[0])) continue;
-      std::vector<File*>& users = mentions_[word];
-      if (users.empty() || users.back() != &file) users.push_back(&file);
-    }
+    unindexed_.push_back(&file);
   }
   ++file.inclusions;
   require(operators_ += file.operators, kSourceOperators, "operators", file, file.text);
@@ -73,9 +90,7 @@ void SourceLimits::restart() {
   operators_ = 0;
 }
 
-void SourceLimits::require(size_t count, size_t limit, std::string_view what, const File& file,
-                           std::string_view where) {
-  if (count <= limit) return;
+void SourceLimits::refuse(size_t limit, std::string_view what, const File& file, std::string_view where) {
   auto line = uint32_t(1 + std::count(file.text.data(), where.data(), '\n'));
   throw CompileError(fmt::format("the source has more than the limit of {} {}", limit, what), std::string(file.name),
                      line);
@@ -91,14 +106,23 @@ void SourceLimits::findMacros(File& file) {
     at = end;
     if (nextToken(rest) != "define") continue;
     Macro& macro = macros_[file.macros.emplace_back(nextToken(rest))];
-
+    mayBeMacro_.set(sketchOf(file.macros.back()));
     macro.definitions.push_back({&file, rest});
     macro.isMeasured = false;
   }
 }
 
+void SourceLimits::indexMentions(File& file) {
+  for (std::string_view rest = file.text, word; !(word = nextToken(rest)).empty();) {
+    if (!isWordCharacter(word[0])) continue;
+    std::vector<File*>& users = mentions_[word];
+    if (users.empty() || users.back() != &file) users.push_back(&file);
+  }
+}
+
 // A file is measured before the files that it includes are known, and so again when they define what it mentions.
 void SourceLimits::remeasureUsersOf(std::vector<std::string_view> names) {
+  while (!names.empty() && !unindexed_.empty()) indexMentions(*popBack(unindexed_));
   std::vector<File*> users;
   std::set<File*> seen;
   while (!names.empty()) {
@@ -121,7 +145,7 @@ void SourceLimits::measureFile(File& file) {
 }
 
 const SourceLimits::Macro* SourceLimits::macroNamed(std::string_view word, uint32_t depth) {
-  auto found = macros_.find(word);
+  auto found = mayBeMacro_[sketchOf(word)] ? macros_.find(word) : macros_.end();
   if (found == macros_.end()) return nullptr;
   Macro& macro = found->second;
   if (std::exchange(macro.isMeasured, true)) return &macro;
@@ -133,7 +157,6 @@ const SourceLimits::Macro* SourceLimits::macroNamed(std::string_view word, uint3
     macro.repeats = std::max(macro.repeats, countRepeats(body, depth + 1));
   }
   macro.operators = most;
-
   return &macro;
 }
 
@@ -161,7 +184,9 @@ size_t SourceLimits::countRepeats(std::string_view definition, uint32_t depth) {
 // glslang walks a struct as a tree, again and again.
 void SourceLimits::countMembers(const File& file) {
   std::string_view rest = file.text.substr(std::min(file.text.find("struct"), file.text.size()));
-  for (std::string_view token; !(token = nextToken(rest)).empty();) {
+  size_t leftAtLast = 0;
+  for (size_t at = 0; at < rest.size(); at = rest.find("struct", at + 1)) leftAtLast = rest.size() - at;
+  for (std::string_view token; rest.size() >= leftAtLast && !(token = nextToken(rest)).empty();) {
     if (token != "struct") continue;
     std::string_view name = nextToken(rest);
     size_t total = 0;
@@ -203,7 +228,7 @@ size_t SourceLimits::measure(const File& file, std::string_view text, uint32_t d
     } else if (c == '#') {
       operators = 0;
     } else {
-      added = std::string_view("+-*/%&|^<>=!~?.").find(c) != std::string_view::npos ? 1 : 0;
+      added = kindOf(c) == Character::Operator ? 1 : 0;
     }
     require(operators += added, limits::kExpressionOperators, "operators in one expression", file, token);
     require(total += added, kSourceOperators, "operators", file, token);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <map>
 #include <string>
 #include <unordered_map>
@@ -37,8 +38,12 @@ class SourceLimits {
     bool isMeasured = false;
   };
 
-  static void require(size_t count, size_t limit, std::string_view what, const File& file, std::string_view where);
+  static void require(size_t count, size_t limit, std::string_view what, const File& file, std::string_view where) {
+    if (count > limit) refuse(limit, what, file, where);
+  }
+  [[noreturn]] static void refuse(size_t limit, std::string_view what, const File& file, std::string_view where);
   void findMacros(File& file);
+  void indexMentions(File& file);
   void remeasureUsersOf(std::vector<std::string_view> names);
   const Macro* macroNamed(std::string_view word, uint32_t depth);
   size_t measure(const File& file, std::string_view text, uint32_t depth);
@@ -49,7 +54,9 @@ class SourceLimits {
   std::map<std::string, File> files_;
   std::unordered_map<std::string_view, Macro> macros_;
   std::unordered_map<std::string_view, std::vector<File*>> mentions_;  // of each word
-  std::unordered_map<std::string_view, size_t> members_;               // of each struct, nested ones included
+  std::vector<File*> unindexed_;  // not in it yet: most files are followed by none that has macros
+  std::bitset<4096> mayBeMacro_;
+  std::unordered_map<std::string_view, size_t> members_;  // of each struct, nested ones included
 
   size_t operators_ = 0;  // of all inclusions
   size_t bytesMeasured_ = 0;
