@@ -75,7 +75,8 @@ add_custom_command(OUTPUT build_id.h
           -P ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
   DEPENDS sheen_core sheen_compiler ${api_sources} VERBATIM)
 add_library(sheen_api OBJECT ${api_sources} build_id.h)
-target_compile_definitions(sheen_api PRIVATE SHEEN_EXPORTS SHEEN_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(sheen_api PRIVATE SHEEN_EXPORTS SHEEN_VERSION="${PROJECT_VERSION}"
+                           SHEEN_SOURCE_MAPS=$<BOOL:${SHEEN_GLSLANG}>)
 target_include_directories(sheen_api PUBLIC compiler/include PRIVATE ${PROJECT_BINARY_DIR})
 target_include_directories(sheen_api SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(sheen_api PUBLIC sheen_compiler PRIVATE nlohmann_json::nlohmann_json)

@@ -63,7 +63,7 @@ std::string writeSpirv(Module& m, Target target, EmitContext& context, bool opti
   if (!name.empty()) m[m.entryPoints[0]].name = m.strings.intern(name);
   context.slots.placeDescriptors(m);
   uint32_t version = target.version == 0 ? m.header.spirvVersion : spv::version(1, target.version % 10);
-  std::vector<uint32_t> words = emitSpirv(m, version, optimise);
+  std::vector<uint32_t> words = emitSpirv(m, version, optimise, context.options.observer);
   context.slots.report(m, [&](Id resource) { return std::string(m.nameOf(resource)); });
   context.describe(10 + (version >> 8 & 0xff), m.entryPoints.size() == 1 ? m.nameOf(m.entryPoints[0]) : "");
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
@@ -77,6 +77,7 @@ ZeroBased zeroBasedIn(Target target) {
 std::string emitWithout(Ids leftOut, Module& m, Target target, const EmitOptions& options, EmitReport* report,
                         bool optimise) {
   if (report != nullptr) *report = {};
+  if (options.observer != nullptr) options.observer->restart();
   EmitContext context(m, options, report);
   if (!leftOut.empty()) {
     IdMap<bool> isLeftOut;

@@ -26,18 +26,22 @@ uint32_t versionAt(std::string_view versions, size_t at) {
 
 }  // namespace
 
+std::optional<Target> Target::at(size_t index) {
+  for (size_t i = 0; i < std::size(kLanguages); ++i) {
+    Target plain{Language(i)};
+    if (!plain.isOpenGl() && index-- == 0) return plain;
+    std::string_view versions = kLanguages[i].versions;
+    if (4 * index < versions.size()) return Target{Language(i), versionAt(versions, 4 * index)};
+    index -= (versions.size() + 1) / 4;
+  }
+  return std::nullopt;
+}
+
 std::optional<Target> Target::parse(std::string_view name) {
   if (name == "glsl") return Target{Language::Glsl};
   if (name == "essl") return Target{Language::Essl, 30};
-  for (size_t i = 0; i < std::size(kLanguages); ++i) {
-    if (!name.starts_with(kLanguages[i].name)) continue;
-    Target target{Language(i)};
-    if (name == target.name()) return target;
-    std::string_view versions = kLanguages[i].versions;
-    for (size_t at = 0; at < versions.size(); at += 4) {
-      target.version = versionAt(versions, at);
-      if (name == target.name()) return target;
-    }
+  for (size_t i = 0; std::optional<Target> target = at(i); ++i) {
+    if (name.starts_with(kLanguages[size_t(target->language)].name) && name == target->name()) return target;
   }
   return std::nullopt;
 }

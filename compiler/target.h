@@ -17,6 +17,8 @@ struct Target {
 
   // Takes names such as "spirv", "glsl-vk", "essl-300" and "msl-2.3".
   static std::optional<Target> parse(std::string_view name);
+  // Each in turn, and then nothing.
+  static std::optional<Target> at(size_t index);
   // For messages.
   static std::string listNames();
   std::string name() const;

@@ -11,6 +11,8 @@
 
 namespace sheen {
 
+class CodeObserver;
+
 // A choice for a resource that the shader lacks, or for another API, is passed over. The last one counts.
 struct SlotChoice {
   std::string name;    // of the variable or its block
@@ -79,6 +81,7 @@ struct EmitOptions {
   MetalOptions metal;
   std::shared_ptr<LinkedSlots> linkedSlots;  // set by link()
   HlslOptions hlsl;
+  CodeObserver* observer = nullptr;
 };
 
 }  // namespace sheen

@@ -173,7 +173,8 @@ const SlotClaim* fill(std::span<SlotClaim> claims, SlotRange range, uint32_t flo
 
 std::span<SlotClaim> tableOf(Claims& claims, SlotClass kind) {
   auto classOf = [](const SlotClaim& claim) { return claim.slot.kind; };
-  return {std::ranges::lower_bound(claims, kind, {}, classOf), std::ranges::upper_bound(claims, kind, {}, classOf)};
+  auto first = std::ranges::lower_bound(claims, kind, {}, classOf);
+  return {std::to_address(first), size_t(std::ranges::upper_bound(claims, kind, {}, classOf) - first)};
 }
 
 // Where the usual slots leave no gap that is wide enough, all are packed.

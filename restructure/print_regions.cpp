@@ -1,6 +1,7 @@
 #include "restructure/print_regions.h"
 
 #include "ir/control.h"
+#include "ir/lists.h"
 #include "ir/text/print.h"
 
 namespace sheen {
@@ -13,6 +14,9 @@ class RegionPrinter {
   RegionPrinter(const Module& module, const Structure& structure) : m(module), tree_(structure), ir_(module) {}
 
   std::string print() {
+    for (Id id{m.idBound() - 1}; id; --id.index) {
+      if (Id statement = tree_.roles.get(id).forcedBy) lists_.push(forced_[statement], id.index);
+    }
     for (Id function : m.functions) nest("function " + ir_.operand(function), tree_.bodies.get(function));
     return std::move(text_);
   }
@@ -41,6 +45,19 @@ class RegionPrinter {
     return role.placement == Placement::Folded ? "  ; folded" : "";
   }
 
+  // The values that scoping had to deal with because this statement uses them.
+  std::string forces(Id statement) {
+    std::string text;
+    lists_.forEach(forced_.get(statement),
+                   [&](uint32_t value) { text += (text.empty() ? "  ; forces " : ", ") + ir_.operand(Id{value}); });
+    return text;
+  }
+
+  void printStatement(const std::string& head, Id id) {
+    std::string text = head + ir_.instruction(id) + remark(id);
+    line(text + forces(id));
+  }
+
   void printDeclarations(Id statement) {
     for (Id id = tree_.roles.get(statement).declaredBefore; id; id = tree_.roles.get(id).nextDeclared) {
       line("declare " + ir_.operand(id) +
@@ -53,17 +70,20 @@ class RegionPrinter {
       bool isSilent = m[id].op == Op::Variable || (tree_.isFolded(id) && !m[id].type);
       if (isSilent || tree_.roles.get(id).startsLoop) continue;
       printDeclarations(id);
-      line(ir_.instruction(id) + remark(id));
+      printStatement("", id);
     }
   }
 
-  std::string condition(Id branch, bool negated) { return (negated ? "not " : "") + ir_.operand(m[branch].operand(0)); }
+  std::string condition(Id branch, bool negated, Id statement) {
+    std::string text = (negated ? "not " : "") + ir_.operand(m[branch].operand(0));
+    return text + forces(statement);
+  }
 
   void printLoop(const Region& loop) {
     line("loop");
     ++depth_;
-    if (loop.start) line("start " + ir_.instruction(loop.start) + remark(loop.start));
-    if (loop.test) line("while " + condition(loop.test, loop.negated));
+    if (loop.start) printStatement("start ", loop.start);
+    if (loop.test) line("while " + condition(loop.test, loop.negated, loop.inst));
     nest("body", loop.body);
     if (loop.step) {
       line("step");
@@ -87,12 +107,12 @@ class RegionPrinter {
     printDeclarations(region.inst);
     switch (region.kind) {
       case Kind::If:
-        nest("if " + condition(region.inst, region.negated), region.body);
+        nest("if " + condition(region.inst, region.negated, region.inst), region.body);
         if (region.otherwise) nest("else", region.otherwise);
         return;
       case Kind::Loop: return printLoop(region);
       case Kind::Once: return nest("once", region.body);
-      case Kind::Switch: return nest("switch " + condition(region.inst, false), region.body);
+      case Kind::Switch: return nest("switch " + condition(region.inst, false, region.inst), region.body);
       case Kind::Case: return nest(caseHead(region), region.body);
       default: return line(region.kind == Kind::Break ? "break" : "continue");
     }
@@ -101,6 +121,8 @@ class RegionPrinter {
   const Module& m;
   const Structure& tree_;
   IrPrinter ir_;
+  Lists lists_;
+  IdMap<uint32_t> forced_;  // by statement
   std::string text_;
   size_t depth_ = 0;
 };

@@ -5,6 +5,7 @@
 #include "compiler/api/cache.h"
 #include "compiler/api/pass_log.h"
 #include "compiler/api/results.h"
+#include "compiler/api/source_map.h"
 #include "compiler/link.h"
 #include "ir/error.h"
 
@@ -60,6 +61,14 @@ Target targetNamed(const char* name) {
   std::optional<Target> target = name == nullptr ? Target{} : Target::parse(name);
   if (!target) throw UsageError(fmt::format("unknown target '{}'; use {}", name, Target::listNames()));
   return *target;
+}
+
+// Names are short enough to need no allocation.
+sheen_target describe(std::optional<Target> known) {
+  if (!known) return {};
+  sheen_target target{.extension = known->extension().data(), .is_text = int(known->isText())};
+  known->name().copy(target.name, sizeof target.name - 1);
+  return target;
 }
 
 struct Source {
@@ -154,6 +163,14 @@ void finishReflection(EmittedOutput& output, Target target, const EmitReport& re
   if (wanted == SHEEN_REFLECT_JSON_TOO) output.reflection_json = output.keep(toJson(*output.reflection));
 }
 
+// Null if none is wanted. The build for size leaves it out.
+SourceMap* startSourceMap(EmittedOutput& output, const sheen_emit_options& options) {
+  if (options.maps_source == 0) return nullptr;
+  if constexpr (SHEEN_SOURCE_MAPS == 0) throw UsageError("a build without glslang makes no source maps");
+  output.sourceMap = std::make_unique<SourceMap>();
+  return static_cast<SourceMap*>(output.sourceMap.get());
+}
+
 void emitVariant(EmittedOutput& output, Shader&& variant, const Settings& settings, const sheen_emit_options& options) {
   Target target = targetNamed(options.target);
   bool reflects = options.reflect != SHEEN_REFLECT_NOTHING;
@@ -161,11 +178,17 @@ void emitVariant(EmittedOutput& output, Shader&& variant, const Settings& settin
   output.add(controls.diagnostics, settings);
   if (!controls.value) return;
   if (reflects) output.reflected.describe(variant.module);
+  SourceMap* sourceMap = startSourceMap(output, options);
+  controls.value->observer = sourceMap;
   EmitReport report;
   Result<std::string> code = emit(std::move(variant), target, *controls.value, reflects ? &report : nullptr);
   output.add(code.diagnostics, settings);
   if (!code.value) return;
   output.setCode(std::move(*code.value));
+  if (sourceMap != nullptr) {
+    output.origins = sourceMap->origins().data();
+    output.origin_count = sourceMap->origins().size();
+  }
   finishReflection(output, target, report, options.reflect);
 }
 
@@ -252,14 +275,11 @@ void sheen_free_output(const sheen_output* output) {
 
 const char* sheen_version() { return SHEEN_VERSION; }
 
-// Names are short enough to need no allocation.
 sheen_target sheen_find_target(const char* name) {
-  std::optional<sheen::Target> known = name != nullptr ? sheen::Target::parse(name) : std::nullopt;
-  if (!known) return {};
-  sheen_target target{.extension = known->extension().data(), .is_text = int(known->isText())};
-  known->name().copy(target.name, sizeof target.name - 1);
-  return target;
+  return describe(name != nullptr ? sheen::Target::parse(name) : std::nullopt);
 }
+
+sheen_target sheen_target_at(size_t index) { return describe(sheen::Target::at(index)); }
 
 const sheen_flag* sheen_flag_at(size_t index) { return optionAt(index) != nullptr ? &optionAt(index)->flag : nullptr; }
 

@@ -3,6 +3,7 @@
 
 #include "compiler/api/flags.h"
 #include "compiler/api/reflection.h"
+#include "emit/code_observer.h"
 
 namespace sheen::api {
 
@@ -45,6 +46,8 @@ struct LoadedShader : OwnedResult<sheen_shader> {
 };
 
 struct EmittedOutput : OwnedResult<sheen_output> {
+  std::unique_ptr<CodeObserver> sourceMap;  // which owns the origins
+
   void setCode(std::string bytes) {
     size = bytes.size();
     code = keep(std::move(bytes));

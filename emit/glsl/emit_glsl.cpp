@@ -69,6 +69,7 @@ std::string emitGlsl(Module& m, Dialect dialect, EmitContext& context) {
 
   Structure structure = restructure(m);
   GlslPrinter printer(m, structure, prelude, layouts, options);
+  printer.observer = context.options.observer;
   std::string text = printer.print();
   context.slots.report(m, [&](Id resource) { return printer.nameForHost(resource); });
   context.describe(dialect.version / 10, "main");

@@ -232,7 +232,9 @@ std::string GlslPrinter::print() {
   for (Id id : m.functions) function(id);
 
   // Printing is what finds the extensions, so their lines are put in front afterwards.
-  return out.text().insert(0, prelude_.directives() + "\n");
+  std::string head = prelude_.directives() + "\n";
+  if (observer != nullptr) observer->prepend(head.size());
+  return out.text().insert(0, head);
 }
 
 }  // namespace sheen::glsl

@@ -67,6 +67,7 @@ std::string emitHlsl(Module& m, uint32_t version, EmitContext& context) {
   Structure structure = restructure(m);
   refuseEndlessLoops(m, structure);
   HlslPrinter printer(m, structure, {stage, padding, images.sampling(), registers}, needs);
+  printer.observer = context.options.observer;
   std::string text = printer.print();
   context.slots.report(m, [&](Id resource) { return printer.resourceName(resource); });
   context.describe(needs.shaderModel(m), context.entryPointName("main"), needs.flags());

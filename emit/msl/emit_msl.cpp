@@ -67,6 +67,7 @@ std::string emitMsl(Module& m, uint32_t version, EmitContext& context) {
   Structure structure = restructure(m);
   msl::MslPrinter printer(m, structure, {stage, textures, globals, slots, sizes, context.entryPointName("main0")},
                           prelude);
+  printer.observer = context.options.observer;
   std::string text = printer.print();
   context.slots.report(m, [&](Id resource) { return printer.argumentName(resource); });
   context.describe(prelude.version(), context.entryPointName("main0"), prelude.flags);

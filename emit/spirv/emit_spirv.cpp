@@ -78,7 +78,7 @@ Id lowerToVersion(Builder& b, Id id, uint32_t version) {
 
 }  // namespace
 
-std::vector<uint32_t> emitSpirv(Module& m, uint32_t version, bool optimise) {
+std::vector<uint32_t> emitSpirv(Module& m, uint32_t version, bool optimise, CodeObserver* observer) {
   // The optimiser makes Selects in their newest form.
   bool mayBeTooNew = version < m.header.spirvVersion || (version < spv::version(1, 4) && m.mayHave(Op::Select));
   if (mayBeTooNew) rewriteModule(m, [&](Builder& b, Id id) { return lowerToVersion(b, id, version); });
@@ -89,7 +89,7 @@ std::vector<uint32_t> emitSpirv(Module& m, uint32_t version, bool optimise) {
   }
   rebuildSampledImages(m);
   declareAliasing(m);
-  return spirv::writeModule(m, version);
+  return spirv::writeModule(m, version, observer);
 }
 
 }  // namespace sheen

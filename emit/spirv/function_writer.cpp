@@ -131,7 +131,9 @@ void FunctionWriter::writeBlock(const Cfg::Block& block) {
   debug_.beginBlock(block.id);
   for (Id id : m.children(block.id)) {
     debug_.reach(id);
-    if (m[id].next && !isVariable(m[id].op) && !isDebugRecord(m[id].op)) encoder_.writeInstruction(code_, id);
+    if (isVariable(m[id].op) || isDebugRecord(m[id].op)) continue;
+    if (observer_ != nullptr) observer_->reach(m, id, 4 * code_.words().size());
+    if (m[id].next) encoder_.writeInstruction(code_, id);
   }
   if (cfg_.isHeader(block.id)) {
     const Inst& loop = m[block.owner];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "emit/code_observer.h"
 #include "emit/spirv/debug_writer.h"
 #include "ir/analysis/cfg.h"
 
@@ -8,9 +9,10 @@ namespace sheen::spirv {
 // Writes functions: block parameters become phis, and structured terminators become merges and branches.
 class FunctionWriter {
  public:
-  FunctionWriter(Module& module, Encoder& encoder)
+  FunctionWriter(Module& module, Encoder& encoder, CodeObserver* observer)
       : m(module),
         encoder_(encoder),
+        observer_(observer),
         cfg_(module),
         code_(size_t{3} * module.idBound()),
         debug_(module, encoder, code_, cfg_) {}
@@ -37,6 +39,7 @@ class FunctionWriter {
 
   Module& m;
   Encoder& encoder_;
+  CodeObserver* observer_;
   Cfg cfg_;
   Section code_;
   DebugWriter debug_;

@@ -68,12 +68,12 @@ void writeModes(Module& m, Encoder& encoder, Section& modes, Id entryPoint, uint
 
 }  // namespace
 
-std::vector<uint32_t> writeModule(Module& m, uint32_t version) {
+std::vector<uint32_t> writeModule(Module& m, uint32_t version, CodeObserver* observer) {
   Encoder encoder(m, version);
   for (spv::Capability capability : m.header.capabilities) encoder.require(capability);
   for (Id global : m.globals) encoder.idOf(global);
   writeDebugDeclarations(m, encoder);
-  FunctionWriter functions(m, encoder);
+  FunctionWriter functions(m, encoder, observer);
   for (Id function : m.functions) functions.write(function);
 
   Section entryPoints(64);
@@ -102,6 +102,7 @@ std::vector<uint32_t> writeModule(Module& m, uint32_t version) {
   out.add(encoder.imports.words());
   out.write(Op::MemoryModel, {uint32_t(m.header.addressing), uint32_t(m.header.memoryModel)});
   for (const Section* section : sections) out.add(section->words());
+  if (observer != nullptr) observer->prepend(4 * (out.words().size() - functions.code().words().size()));
   return out.release();
 }
 

@@ -59,6 +59,7 @@ void Printer::list(Ids values) {
 }
 
 void Printer::definition(Id value, Precedence context) {
+  reach(value);
   const Inst& inst = m[value];
   switch (inst.op) {
     case Op::Constant:

@@ -11,7 +11,8 @@ using Digits = std::array<char, 40>;
 
 template <class... Arguments>
 std::string_view digitsOf(Digits& buffer, Arguments... arguments) {
-  return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size() - 2, arguments...).ptr};
+  const char* end = std::to_chars(buffer.data(), buffer.data() + buffer.size() - 2, arguments...).ptr;
+  return {buffer.data(), size_t(end - buffer.data())};
 }
 
 // The shortest digits that give the value back, with a point or an exponent.

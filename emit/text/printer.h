@@ -1,5 +1,6 @@
 #pragma once
 
+#include "emit/code_observer.h"
 #include "emit/text/names.h"
 #include "emit/text/syntax.h"
 #include "ir/analysis/declaration_order.h"
@@ -20,6 +21,8 @@ class Printer {
 
   // After printing: the variable's name, or its block's if it has none in the output.
   std::string resourceName(Id variable);
+
+  CodeObserver* observer = nullptr;
 
  protected:
   Printer(const Module& module, const Structure& structure, const Syntax& syntax);
@@ -82,6 +85,10 @@ class Printer {
 
  private:
   class Parentheses;
+
+  void reach(Id id) const {
+    if (observer != nullptr) observer->reach(m, id, out.view().size());
+  }
 
   // statements.cpp
   void regions(RegionId first);

@@ -61,6 +61,7 @@ void Printer::regions(RegionId first) {
     declareBefore(region.inst);
     if (m.debug.writesLines) markLine(region.inst);
     line();
+    reach(region.inst);
     switch (region.kind) {
       case Kind::If: ifChain(region); break;
       case Kind::Loop: loop(region); break;
@@ -133,6 +134,7 @@ void Printer::markLine(Id statement) {
 }
 
 void Printer::statement(Id id) {
+  reach(id);
   const Inst& inst = m[id];
   statement_ = id;
   Placement placement = structure_.roles.get(id).placement;
@@ -173,6 +175,7 @@ void Printer::store(const Inst& store) {
     out << spelling.text << spelling.text;
     return;
   }
+  reach(value);
   out << ' ' << spelling.text << "= ";
   expression(operation.operand(1));
 }

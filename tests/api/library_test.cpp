@@ -59,6 +59,34 @@ std::string lit(const api::Shader& shader) { return std::string(shader.emit({"gl
 
 }  // namespace
 
+TEST_CASE("library: a source map leads from the code of each target to its line, and changes no byte") {
+  Game game;
+  api::Shader shader = game.load();
+  for (const char* target : {"glsl", "essl", "hlsl", "msl", "spirv"}) {
+    CAPTURE(target);
+    api::Output plain = shader.emit({.target = target});
+    api::Output mapped = shader.emit({.target = target, .mapsSource = true});
+    CHECK(plain->origin_count == 0);
+    CHECK(mapped.text() == plain.text());
+    // The multiplication: "* 2.0", or an OpVectorTimesScalar of five words.
+    bool isSpirv = target == std::string_view("spirv");
+    size_t product = mapped.text().find(isSpirv ? std::string_view("\x8e\0\5\0", 4) : "* 2.0");
+    size_t start = isSpirv ? product : mapped.text().rfind('\n', product);
+    CHECK(std::ranges::any_of(std::span(mapped->origins, mapped->origin_count), [&](const sheen_origin& origin) {
+      return origin.offset >= start && origin.offset <= product && origin.line == 8 &&
+             origin.file == std::string_view("art/a.frag");
+    }));
+  }
+}
+
+TEST_CASE("library: the targets can be listed, each under its full name") {
+  std::vector<std::string> names;
+  for (size_t i = 0; sheen_target_at(i).extension != nullptr; ++i) names.emplace_back(sheen_target_at(i).name);
+  for (const std::string& name : names) CHECK(sheen_find_target(name.c_str()).name == name);
+  for (const char* name : {"spirv", "glsl-vk", "glsl-330", "essl-320", "hlsl", "msl-3.2", "regions"})
+    CHECK(std::ranges::count(names, name) == 1);
+}
+
 TEST_CASE_FIXTURE(Game, "library: one load gives many variants, which outlive it") {
   std::optional<api::Shader> shader = load({"--entry-name=shade"});
   REQUIRE(*shader);

@@ -68,7 +68,7 @@ function %f
       %last: i32 = Load %out  ; temporary
       if %c
         break
-  Store %out, %last
+  Store %out, %last  ; forces %last
   Return
 )");
 }
@@ -83,7 +83,7 @@ function %f
       %slot: ptr(Workgroup, i32) = AccessChain %data, %n  ; hoisted
       if %c
         break
-  Store %slot, 1
+  Store %slot, 1  ; forces %slot
   Return
 )");
   CHECK(regionsOf(loopThen("%i: i32 = Load %out\n %slot: ptr(Workgroup, i32) = AccessChain %data, %i",
@@ -96,7 +96,7 @@ function %f
       %slot: ptr(Workgroup, i32) = AccessChain %data, %i  ; hoisted
       if %c
         break
-  Store %slot, 1
+  Store %slot, 1  ; forces %i, %slot
   Return
 )");
 }
@@ -112,7 +112,7 @@ function %f
       if %c
         break
   %1: i32 = Load %v  ; folded
-  Store %out, %1
+  Store %out, %1  ; forces %v
   Return
 )");
 }
@@ -173,7 +173,7 @@ function %f
       %step: i32 = Load %out  ; temporary
       Store %out, 0
     step
-      Store %out, %step
+      Store %out, %step  ; forces %step
 )");
 }
 

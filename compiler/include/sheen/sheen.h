@@ -239,7 +239,15 @@ typedef struct sheen_emit_options {
   const char* const* flags; /* after the shader's own, such as "--flip-y" or "--slot=albedo=t3" */
   size_t flag_count;
   sheen_reflect reflect;
+  int maps_source; /* fills in `origins`; not in a build without glslang */
 } sheen_emit_options;
+
+/* A line of source, and where some code that was made from it begins. */
+typedef struct sheen_origin {
+  size_t offset; /* in bytes */
+  const char* file;
+  uint32_t line;
+} sheen_origin;
 
 typedef struct sheen_output {
   sheen_status status;
@@ -250,6 +258,8 @@ typedef struct sheen_output {
   const sheen_reflection* reflection;
   const char* reflection_json;
   const char* log;
+  const sheen_origin* origins; /* in the order of their offsets */
+  size_t origin_count;
 } sheen_output;
 
 /* Makes one variant for one target. `options` may be null. The output does not depend on the shader's life. */
@@ -274,6 +284,8 @@ typedef struct sheen_target {
 } sheen_target;
 
 SHEEN_API sheen_target sheen_find_target(const char* name);
+/* Past the last, `extension` is null. */
+SHEEN_API sheen_target sheen_target_at(size_t index);
 
 typedef struct sheen_flag {
   const char* names; /* with commas between, such as "-e,--entry" */

@@ -75,11 +75,12 @@ struct Variant {
   std::vector<sheen_specialisation> specialisations = {};
   Flags flags = {};
   sheen_reflect reflect = SHEEN_REFLECT_NOTHING;
+  bool mapsSource = false;
 
   // The result points into this and into `pointers`.
   sheen_emit_options raw(std::vector<const char*>& pointers) const {
     pointers = detail::pointersTo(flags);
-    return {sizeof(sheen_emit_options), target.c_str(), specialisations.data(), specialisations.size(), pointers.data(), pointers.size(), reflect};
+    return {sizeof(sheen_emit_options), target.c_str(), specialisations.data(), specialisations.size(), pointers.data(), pointers.size(), reflect, int(mapsSource)};
   }
 };
 
