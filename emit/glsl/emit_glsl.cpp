@@ -13,6 +13,7 @@
 #include "emit/lower/instructions.h"
 #include "emit/lower/opengl_source.h"
 #include "emit/lower/pointers.h"
+#include "restructure/endless_loops.h"
 
 namespace sheen {
 namespace {
@@ -68,6 +69,9 @@ std::string emitGlsl(Module& m, Dialect dialect, EmitContext& context) {
   pinSpecialisedLookUps(m);
 
   Structure structure = restructure(m);
+  if (dialect.isEs() && !prelude.has(feature::kEndlessLoops)) {
+    if (Id loop = findEndlessLoop(m, structure)) prelude.require(feature::kEndlessLoops, loop);
+  }
   GlslPrinter printer(m, structure, prelude, layouts, options);
   printer.observer = context.options.observer;
   std::string text = printer.print();

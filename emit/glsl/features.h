@@ -9,8 +9,9 @@ namespace sheen::glsl {
 struct Support {
   uint32_t core = 0;  // the first version that has it built in, if any does
   std::string_view extension;
-  uint32_t extends = 0;  // the first version that the extension is used with
-  bool isRare = false;   // many drivers lack the extension, so it is used only on request
+  uint32_t extends = 0;        // the first version that the extension is used with
+  bool isRare = false;         // many drivers lack the extension, so it is used only on request
+  bool isRareInWebGl = false;  // the same, but only in ES 300
 };
 
 struct Feature {
@@ -26,6 +27,7 @@ constexpr Support kNever;
 constexpr Support since(uint32_t version) { return {version}; }
 constexpr Support extension(std::string_view name, uint32_t from) { return {0, name, from}; }
 constexpr Support rare(std::string_view name, uint32_t from) { return {0, name, from, true}; }
+constexpr Support rareInWebGl(std::string_view name) { return {0, name, 300, false, true}; }
 // Part of ES 3.2, and of the extension pack that most ES 3.1 devices have.
 constexpr Support es32(std::string_view name) { return {320, name, 310}; }
 
@@ -68,7 +70,7 @@ inline constexpr Feature
     kVaryingBlocks{"a block of varyings", since(330), es32("GL_EXT_shader_io_blocks")},
     kNestedVaryings{"a varying that is an array of arrays", since(330)},
     kComponent{"a varying that starts at a later component", since(440)},
-    kDualSource{"dual-source blending", since(330), extension("GL_EXT_blend_func_extended", 300)},
+    kDualSource{"dual-source blending", since(330), rareInWebGl("GL_EXT_blend_func_extended")},
     kNoPerspective{"noperspective interpolation", since(330), extension("GL_NV_shader_noperspective_interpolation", 300)},
     kSampleInterpolation{"interpolation at a sample or offset", since(400), {320, "GL_OES_shader_multisample_interpolation", 300}},
     kSampleVariables{"a per-sample built-in", since(400), {320, "GL_OES_sample_variables", 300}},
@@ -111,6 +113,7 @@ inline constexpr Feature
     kPackUnorm16{"packing as 16-bit unorm", since(400), since(300)},
     kPackBytes{"packing as bytes", since(400), since(310)},
     kDerivativeControl{"a fine or coarse derivative", since(450)},
+    kEndlessLoops{"a loop that neither breaks nor returns", since(330), since(310)},  // WebGL refuses one
     kLoopHints = vulkanOnly("a control-flow hint", "GL_EXT_control_flow_attributes"),
     kFileNames = vulkanOnly("a file name in #line", "GL_GOOGLE_cpp_style_line_directive"),
     kSpirvIntrinsics = vulkanOnly("a SPIR-V instruction", "GL_EXT_spirv_intrinsics"),
@@ -176,8 +179,8 @@ inline constexpr Feature
     kQueryLevels{"a query of a texture's levels", since(430)},
     kQuerySamples{"a query of a texture's samples", since(450)},
     kShadowLod{"a level or bias with an array or cube shadow sampler", extension("GL_EXT_texture_shadow_lod", 330),
-               extension("GL_EXT_texture_shadow_lod", 300), "GL_EXT_texture_shadow_lod"},
-    kShadowArrayOffset{"an offset with an array shadow sampler", since(430), extension("GL_EXT_texture_shadow_lod", 300)},
+               rareInWebGl("GL_EXT_texture_shadow_lod"), "GL_EXT_texture_shadow_lod"},
+    kShadowArrayOffset{"an offset with an array shadow sampler", since(430), rareInWebGl("GL_EXT_texture_shadow_lod")},
     kSparse = rareOnDesktop("sparse residency", "GL_ARB_sparse_texture2", 450),
     kLodClamp = rareOnDesktop("a minimum level of detail", "GL_ARB_sparse_texture_clamp", 450);
 // clang-format on

@@ -6,6 +6,9 @@ namespace sheen::glsl {
 namespace {
 
 constexpr uint32_t kNoVersion = ~0U;
+// WebGL has clip and cull distances under another name.
+constexpr std::string_view kWebGlDistances =
+    "#ifdef GL_ANGLE_clip_cull_distance\n#extension GL_ANGLE_clip_cull_distance : require\n#else\n";
 
 std::string_view languageOf(Dialect dialect) { return dialect.isEs() ? "GLSL ES" : "GLSL for OpenGL"; }
 
@@ -13,6 +16,7 @@ std::string_view languageOf(Dialect dialect) { return dialect.isEs() ? "GLSL ES"
 
 uint32_t Prelude::firstVersion(const Feature& feature) const {
   const Support& support = supportFor(feature);
+  if (support.isRareInWebGl && !usesRareFeatures_) return 310;
   if (!support.extension.empty() && (!support.isRare || usesRareFeatures_)) return support.extends;
   return support.core == 0 ? kNoVersion : support.core;
 }
@@ -43,7 +47,11 @@ std::string Prelude::directives() const {
            missing_->name, dialect.isEs() ? "essl" : "glsl", dialect.version, firstVersion(*missing_));
   }
   std::string text = "#version " + std::to_string(dialect.version) + (dialect.isEs() ? " es\n" : "\n");
-  for (std::string_view extension : extensions_) text.append("#extension ").append(extension).append(" : require\n");
+  for (std::string_view extension : extensions_) {
+    std::string line = "#extension " + std::string(extension) + " : require\n";
+    bool isRenamed = dialect.isEs() && dialect.version == 300 && extension == feature::kClipDistance.es.extension;
+    text += isRenamed ? std::string(kWebGlDistances) + line + "#endif\n" : line;
+  }
   return text;
 }
 

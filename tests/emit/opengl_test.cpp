@@ -81,6 +81,8 @@ TEST_CASE("OpenGL: a feature is refused before the version that has it, which th
            {"layout(binding = 0) uniform sampler2D t[2];", "texture(t[int(v.z)], v.xy)", "glsl-330", "glsl-400"},
            {"layout(binding = 0) uniform samplerCubeArray t;", "texture(t, v)", "essl-300", "essl-310"},
            {"layout(binding = 0) uniform samplerBuffer t;", "texelFetch(t, 1)", "essl-300", "essl-310"},
+           {"float stay() { for (;;) {} return 0.0; }", "gl_FragCoord.x > 9.0 ? stay() : 0.0", "essl-300", "essl-310"},
+           {"layout(location = 0, index = 1) out vec4 other;", "other = v", "essl-300", "essl-310"},
            {texture, "textureGather(t, v.xy)", "glsl-330", "glsl-400"},
            {texture, "textureGather(t, v.xy) + textureQueryLevels(t) + bitCount(int(v.x))", "glsl-330", "glsl-430"},
        }) {

@@ -46,10 +46,10 @@ void adapt(Module& m, Id varying, Prelude& prelude) {
   Id type = storedType(m, varying);
   if (isArrayedOverVertices(m, varying)) type = partType(m, type);
   if (isArray(m, type) && isArray(m, partType(m, type))) prelude.require(feature::kNestedVaryings, varying);
-  // Both sides must agree, and a fragment shader has no choice.
+  // Both sides must agree, and a fragment shader has no choice. Only an empty struct is left, and it prints an int.
   type = innermostElement(m, type);
-  if ((isInteger(m, type) || bitWidth(m, type) == 64) && !hasDecoration(m, varying, Decoration::Patch))
-    decorate(m, varying, Decoration::Flat);
+  bool isFlat = isStruct(m, type) || isInteger(m, type) || bitWidth(m, type) == 64;
+  if (isFlat && !hasDecoration(m, varying, Decoration::Patch)) decorate(m, varying, Decoration::Flat);
 
   uint32_t location = decorationValue(m, varying, Decoration::Location).value_or(0);
   if (prelude.has(feature::kVaryingLocations)) {
