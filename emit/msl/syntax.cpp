@@ -50,7 +50,7 @@ bool isReserved(std::string_view name) {
   static const WordSet kScalars("bfloat bool char double float half int long short uchar uint ulong ushort");
   if (kWords.contains(name) || name == "texture_buffer" || name.starts_with("thread_scope")) return true;
   auto isSize = [](char c) { return c >= '1' && c <= '4'; };
-  std::string_view stem(name.begin(), std::ranges::find_if(name, isSize));
+  std::string_view stem = name.substr(0, size_t(std::ranges::find_if(name, isSize) - name.begin()));
   if (stem.size() <= 6 && isSizedName(name, stem) && kScalars.contains(stem)) return true;
   std::string_view prefix = name.substr(0, name.find('_'));
   return (prefix.size() < name.size() || name.ends_with('d') || name.ends_with("cube")) && kPrefixes.contains(prefix);

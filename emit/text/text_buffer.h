@@ -40,7 +40,7 @@ class TextBuffer {
     return *this;
   }
 
-  std::string_view view() const { return {start_, end_}; }
+  std::string_view view() const { return {start_, size_t(end_ - start_)}; }
   std::string text() const { return std::string(view()); }
   bool empty() const { return end_ == start_; }
   void clear() { end_ = start_; }
