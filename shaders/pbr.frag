@@ -62,7 +62,7 @@ vec3 pointLighting(Surface surface, vec3 toEye) {
 }
 
 vec3 ambientLighting(Surface surface, vec3 toEye) {
-  float roughestLevel = float(textureQueryLevels(environment) - 1);
+  float roughestLevel = log2(float(textureSize(environment, 0).x));
   vec3 irradiance = textureLod(environment, surface.normal, roughestLevel).rgb;
   vec3 mirrored = textureLod(environment, reflect(-toEye, surface.normal), surface.roughness * roughestLevel).rgb;
   vec2 response = texture(splitSum, vec2(saturate(dot(surface.normal, toEye)), surface.roughness)).rg;
