@@ -113,4 +113,7 @@ if(SHEEN_BUILD_TESTS)
   add_subdirectory(bench)
   add_subdirectory(examples/renderer)
   add_subdirectory(tests)
+  # Only so that clang-tidy knows its flags. playground/wasm/ builds it.
+  add_library(sheen_wasm_host OBJECT EXCLUDE_FROM_ALL playground/wasm/host.cpp)
+  target_link_libraries(sheen_wasm_host PRIVATE sheen_api)
 endif()

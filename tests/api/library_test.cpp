@@ -82,7 +82,7 @@ TEST_CASE("library: a source map leads from the code of each target to its line,
 TEST_CASE("library: the targets can be listed, each under its full name") {
   std::vector<std::string> names;
   for (size_t i = 0; sheen_target_at(i).extension != nullptr; ++i) names.emplace_back(sheen_target_at(i).name);
-  for (const std::string& name : names) CHECK(sheen_find_target(name.c_str()).name == name);
+  for (const std::string& name : names) CHECK(std::string(sheen_find_target(name.c_str()).name) == name);
   for (const char* name : {"spirv", "glsl-vk", "glsl-330", "essl-320", "hlsl", "msl-3.2", "regions"})
     CHECK(std::ranges::count(names, name) == 1);
 }
