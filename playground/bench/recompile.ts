@@ -33,7 +33,7 @@ test("from source to SPIR-V, GLSL, HLSL and MSL", async ({ page }) => {
     await page.goto("module/package.json");
     const times = await page.evaluate(recompile, [sources, name, ROUNDS] as Parameters<typeof recompile>[0]);
     const warm = times.slice(1).sort((a, b) => a - b);
-    const figures = { "first, ms": times[0], "median, ms": warm[ROUNDS / 2], "9 in 10, ms": warm[0.9 * ROUNDS] };
+    const figures = { "first, ms": times[0], "best, ms": warm[0], "median, ms": warm[ROUNDS / 2] };
     rows[name] = Object.fromEntries(Object.entries(figures).map(([key, time]) => [key, Number(time?.toFixed(1))]));
   }
   console.table(rows);

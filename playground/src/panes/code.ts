@@ -37,6 +37,10 @@ export class CodeView implements View {
     return { text, bytes };
   }
 
+  rewind(): void {
+    this.#view.scrollDOM.scrollTop = 0;
+  }
+
   light(lines: readonly SourceLine[], scrolls: boolean): void {
     const wanted = new Set(lines.map(({ file, line }) => `${line} ${file}`));
     const made = this.#links.filter(({ file, line }) => wanted.has(`${line} ${file}`)).map((link) => link.outputLine);

@@ -109,6 +109,7 @@ export class Pane {
         this.#content.replaceChildren(body);
         this.#tools.replaceChildren(tools);
       }
+      if (!this.#shown) this.code.rewind();
       const exported = this.#views[view].show(compiled, target);
       const extension = this.#targets.find(({ name }) => name === target)?.extension ?? "";
       this.#shown = { name: fileName + extension + (exported.suffix ?? ""), exported };

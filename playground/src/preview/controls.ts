@@ -30,7 +30,10 @@ function slider(
     return [box];
   }
   const isWhole = type.includes("int");
-  const reach = Math.max(isWhole ? 8 : 1, 2 ** Math.ceil(Math.log2(Math.abs(first) * 1.5)));
+  const reach = Math.max(
+    isWhole ? 8 : 1,
+    2 ** Math.ceil(Math.log2(Math.abs(first) * (label.endsWith(".a") ? 1 : 1.5))),
+  );
   const limits = { min: String(isSigned || first < 0 ? -reach : 0), max: String(reach), step: isWhole ? "1" : "0.01" };
   const range = element("input", { type: "range", ariaLabel: label, ...limits, value: String(first) });
   const box = numberBox(`${label}, as a number`, first, isWhole, (value) => {

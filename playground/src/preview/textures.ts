@@ -14,8 +14,8 @@ const cosine = (turns: number) => Math.cos(2 * Math.PI * turns);
 const tiles: Texel = (u, v) => {
   const [column, row] = [Math.floor(u * TILES), Math.floor(v * TILES)];
   const reach = Math.hypot(((u * TILES) % 1) - 0.5, ((v * TILES) % 1) - 0.5);
-  const shade = (column + row) % 2 === 0 ? 1 : 0.6;
-  const colour = [0, 0.33, 0.67].map((phase) => shade * (0.55 + 0.4 * cosine((column + row) / (2 * TILES) + phase)));
+  const shade = (column + row) % 2 === 0 ? 1 : 0.72;
+  const colour = [0, 0.33, 0.67].map((phase) => shade * (0.7 + 0.28 * cosine((column + row) / (2 * TILES) + phase)));
   return column + row === 0 && reach < 0.3 ? [1, 1, 1, 1] : [...colour, reach < 0.2 ? 0.25 : 1];
 };
 
@@ -23,13 +23,13 @@ const tiles: Texel = (u, v) => {
 const bumps: Texel = (u, v) => {
   const [x, y] = [u * TILES, v * TILES];
   const slope = [cosine(x + 0.25) * cosine(y), cosine(x) * cosine(y + 0.25)];
-  return [...slope.map((along) => 0.5 + 0.12 * along), 1, 0.5 + 0.5 * cosine(x) * cosine(y)];
+  return [...slope.map((along) => 0.5 + 0.07 * along), 1, 0.5 + 0.5 * cosine(x) * cosine(y)];
 };
 
 /** The faces of a cube: bright above, and dark below. */
 const sky: Texel = (u, v, face) => {
   const up = ([1, -1][face - 2] ?? 1 - 2 * v) / Math.hypot(1, 2 * u - 1, 2 * v - 1);
-  return [...[0.7, 0.8, 1].map((tint) => tint * (0.25 + 0.2 * up)), 1];
+  return [...[0.7, 0.8, 1].map((tint) => tint * (0.3 + 0.25 * up)), 1];
 };
 
 const TARGETS = { "2D": GL.TEXTURE_2D, "3D": GL.TEXTURE_3D, Cube: GL.TEXTURE_CUBE_MAP, "2DArray": GL.TEXTURE_2D_ARRAY };

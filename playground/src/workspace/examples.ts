@@ -13,17 +13,19 @@ const files: SourceFile[] = [
 const UNIFORMS: Partial<Record<string, Record<string, number[]>>> = {
   "clouds.frag": { "weather.wind": [0.25, 0.05], "weather.cover": [0.6] },
   "pbr.frag": {
-    "scene.exposure": [2],
+    "scene.exposure": [1],
+    "scene.sunColour": [4, 3.7, 3.3],
     "scene.lightCount": [0],
     "material.roughness": [0.4],
     "material.metallic": [0.2],
   },
   "tonemap.frag.hlsl": { lift: [0, 0, 0], gain: [1, 1, 1], saturation: [1], fringing: [2], curve: [3] },
   "uber.frag": {
-    "frame.lights[0].position": [-0.6, 0.7, 0.7, 0],
-    "frame.lights[0].colour": [7, 6.3, 5.5, 1],
+    "frame.lights[0].position": [-0.5, 0.55, 0.6, 0],
+    "frame.lights[0].colour": [3, 2.7, 2.3, 1],
+    "frame.ambient": [0.25, 0.25, 0.3],
     "frame.lights[1].position": [1, -0.3, 0.1, 0],
-    "frame.lights[1].colour": [1.2, 2, 4, 1],
+    "frame.lights[1].colour": [0.3, 0.6, 1.2, 1],
     "frame.fogDensity": [0.25],
     "material.roughness": [0.35],
     "material.metallic": [0.1],

@@ -31,12 +31,19 @@ export async function readFile(file: File): Promise<OpenedFile> {
   return { name, text };
 }
 
+/** Its own name, unless that lacks the stage or hides that it is HLSL. */
+function tellingName({ name, text }: SourceFile): string {
+  const [{ stem, stage, language }, guess] = [parseName(name), guessKind(text)];
+  const isHlsl = language === "hlsl" || guess.language === "hlsl";
+  if (stage && isHlsl === (language === "hlsl")) return name;
+  return formatName({ stem, stage: stage ?? guess.stage, language: isHlsl ? "hlsl" : "glsl" });
+}
+
 /** The first that is a whole shader is the main file, and the others can be included. */
 export function workspaceOf(files: readonly OpenedFile[]): Workspace | undefined {
   const main = files.find((file) => file.spirv ?? parseName(file.name).stage) ?? files[0];
   if (!main) return undefined;
   const { spirv, text } = main;
-  const parsed = parseName(main.name);
-  const name = (spirv ?? parsed.stage) ? main.name : formatName({ ...parsed, stage: guessKind(text).stage });
+  const name = spirv ? main.name : tellingName(main);
   return newWorkspace({ name, text }, { spirv, includes: files.filter((file) => file !== main && !file.spirv) });
 }

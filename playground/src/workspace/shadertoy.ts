@@ -13,6 +13,7 @@ export function shadertoyFrame(image: SourceFile): SourceFile | undefined {
   if (!isShadertoy(image)) return undefined;
   const text = `#version 300 es
 // What Shadertoy puts around mainImage.
+#extension GL_EXT_shader_non_constant_global_initializers : enable
 precision highp float;
 precision highp int;
 #define HW_PERFORMANCE 1
