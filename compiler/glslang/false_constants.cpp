@@ -44,16 +44,37 @@ void appendUsers(std::vector<uint32_t>& words, const Waiting& waiting, uint32_t 
   }
 }
 
+// OpAll and OpAny may not be specialised, but `&&` and `||` of the components may.
+void appendReduction(std::vector<uint32_t>& words, Words reduction, uint32_t count) {
+  auto add = [&](uint32_t id, Op op, uint32_t left, uint32_t right) {
+    constexpr uint32_t kLength = 6 << 16;
+    words.insert(words.end(), {kLength | spv::grammar(Op::SpecConstantOp).opcode, reduction[1], id,
+                               spv::grammar(op).opcode, left, right});
+    return id;
+  };
+  Op joint = spv::coreOp(reduction[3]) == Op::All ? Op::LogicalAnd : Op::LogicalOr;
+  uint32_t soFar = add(words[kBound]++, Op::CompositeExtract, reduction[4], 0);
+  for (uint32_t i = 1; i < count; ++i) {
+    uint32_t part = add(words[kBound]++, Op::CompositeExtract, reduction[4], i);
+    soFar = add(i + 1 < count ? words[kBound]++ : reduction[2], joint, soFar, part);
+  }
+}
+
+bool isReduction(Op op, Words whole) {
+  return op == Op::SpecConstantOp && (spv::coreOp(whole[3]) == Op::All || spv::coreOp(whole[3]) == Op::Any);
+}
+
 }  // namespace
 
 void computeFalseConstants(std::vector<uint32_t>& words) {
   std::vector<uint32_t> mended(words.begin(), words.begin() + kHeaderWords);
   std::vector<bool> isDeclared(words[kBound]);
+  std::vector<uint32_t> components(words[kBound]);  // of each vector and vector type
   Waiting waiting;
   for (Words rest = Words(words).subspan(kHeaderWords); !rest.empty();) {
     Words whole = rest.first(rest[0] >> 16);
     read::Instruction instruction = read::nextInstruction(rest);
-    if (instruction.op == Op::Function && waiting.empty()) return;
+    if (instruction.op == Op::Function && waiting.empty() && mended[kBound] == words[kBound]) return;
     if (instruction.op == Op::SpecConstantOp || instruction.op == Op::SpecConstantComposite) {
       std::vector<uint32_t> computed = asInstruction(instruction.op, instruction.rest());
       if (uint32_t operand = lastUndeclaredOperand(computed, isDeclared)) {
@@ -61,8 +82,14 @@ void computeFalseConstants(std::vector<uint32_t>& words) {
         continue;
       }
     }
-    mended.insert(mended.end(), whole.begin(), whole.end());
+    if (isReduction(instruction.op, whole)) {
+      appendReduction(mended, whole, components[whole[4]]);
+    } else {
+      mended.insert(mended.end(), whole.begin(), whole.end());
+    }
+    if (instruction.op == Op::TypeVector) components[whole[1]] = whole[3];
     if (!spv::grammar(instruction.op).hasType) continue;
+    components[whole[2]] = components[whole[1]];
     isDeclared[whole[2]] = true;
     appendUsers(mended, waiting, whole[2]);
   }

@@ -217,6 +217,10 @@ Id lowerOperation(Builder& b, Id id, Prelude& prelude) {
   Module& m = b.m;
   const Inst& inst = m[id];
   if (inst.op == Op::AccessChain || inst.op == Op::VectorExtractDynamic) clampConstantIndices(m, id);
+  // GLSL has these for vectors only as functions, and a call cannot be specialised.
+  bool isLogic = inst.op >= Op::LogicalEqual && inst.op <= Op::SLessThanEqual;
+  if (isLogic && m[id].has(Flag::Specialised) && isVector(m, m.typeOf(inst.operand(0))))
+    return applyPerComponent(b, id);
   // An empty struct is given a member, which would overwrite padding.
   if (inst.op == Op::Store && isEmptyStruct(m[m.typeOf(inst.operand(1))])) return erased(m, id);
   switch (inst.op) {

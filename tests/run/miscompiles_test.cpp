@@ -162,12 +162,16 @@ TEST_CASE("run: a value that needs converting, on its way into a case that is al
     })");
 }
 
-TEST_CASE("run: arithmetic on a table's entry that a specialisation constant picks") {
+TEST_CASE("run: uses of a specialisation constant for which glslang writes an invalid module") {
   const std::string rest = R"(const int kPick = 2;
     layout(local_size_x = 8) in;
     layout(binding = 0) buffer Data { ivec2 values[]; };
     const int kTable[4] = int[](5, -2, 13, 4);
-    void main() { values[gl_GlobalInvocationID.x] *= ivec2((kTable[kPick] & 7) + kTable[kPick + 1], kPick).yx; })";
+void main() {
+      values[gl_GlobalInvocationID.x] *= ivec2((kTable[kPick] & 7) + kTable[kPick + 1], kPick).yx;
+      if (ivec3(1, 2, kPick) == ivec3(1, 2, 3)) values[gl_GlobalInvocationID.x].x = 0;
+      if (ivec2(1, kPick) != ivec2(1, 3)) values[gl_GlobalInvocationID.x].y += 100;
+    })";
   checkRuns("table.comp", "#version 450\nlayout(constant_id = 0) " + rest, {.reference = "#version 450\n" + rest});
 }
 
