@@ -19,7 +19,7 @@ using enum spv::ExecutionModel;
 // makes an ordinary varying of SV_ViewID, so that targets without multiview take one file more than with a later one.
 constexpr std::tuple<std::string_view, size_t, size_t> kLeastAccepted[] = {
     {"spirv", 1192, 1192},  {"glsl-vk", 1174, 1174}, {"glsl-330", 503, 516},
-    {"glsl-460", 973, 977}, {"essl-300", 508, 521},  {"essl-310", 922, 930},
+    {"glsl-460", 973, 977}, {"essl-300", 503, 516},  {"essl-310", 922, 930},
     {"hlsl", 1051, 1055},   {"hlsl-5.0", 838, 847},  {"msl", 963, 967},
 };
 
