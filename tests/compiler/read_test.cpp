@@ -114,6 +114,9 @@ TEST_CASE("reading: what is ill-typed or unstructured is refused") {
   CHECK(mentions(
       compile("a.spv", fragment("OpBranch %again\n%again = OpLabel\nOpBranch %again\n%end = OpLabel"), "spirv"),
       "belongs to no structured loop"));
+  std::string assembly = disassemble(fragment(""));
+  assembly.replace(assembly.find("Location"), std::string_view("Location").size(), "SpecId");
+  CHECK(mentions(compile("a.spv", assemble(assembly), "glsl-330"), "only a scalar constant has a SpecId"));
 }
 
 TEST_CASE("reading: a module that is cut short anywhere is refused") {
