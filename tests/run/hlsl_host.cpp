@@ -104,6 +104,9 @@ GlslangResult hostHlsl(const std::string& hlsl, HlslCompiler compiler, Workload&
                                   .assignsLocations = true,
                                   .legalises = compiler == HlslCompiler::GlslangAndSpirvOpt,
                                   .hasDirect3DPositionW = true});
+  // dxc's SPIR-V, unlike its DXIL, cannot hold an array of arrays of matrices.
+  if (usesDxc && result.complaint.find("laid out with MatrixStride") != std::string::npos)
+    return hostHlsl(hlsl, HlslCompiler::GlslangAndSpirvOpt, workload);
   if (!result.complaint.empty()) return result;
   Words spirv = peers::wordsOf(result.spirv);
   if (usesDxc) restoreDirect3DMeaning(spirv, hlsl);
