@@ -8,7 +8,7 @@ set(runner_sources ${test_sources})
 list(FILTER runner_sources INCLUDE REGEX "/tests/(run/(device|device_resource|execute|other_stages|workload)|support/(glslang|process|scratch|environment)).cpp$")
 list(REMOVE_ITEM test_sources ${runner_sources})
 if(SHEEN_SANITISERS STREQUAL "thread")  # the others start no threads in sheen
-  list(FILTER test_sources INCLUDE REGEX "/tests/(main|api/.*|compiler/(cli_test|compile)|support/(judges|dxc|mesa|msl_judge)).cpp$")
+  list(FILTER test_sources INCLUDE REGEX "/tests/(main|api/.*|ir/ir_text|compiler/(cli_test|compile)|support/(judges|dxc|mesa|msl_judge)).cpp$")
 endif()
 
 # Runs a module on Vulkan. The benchmark uses it too.
