@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "compiler/glslang/hlsl_attributes.h"
 #include "compiler/glslang/hlsl_floats.h"
 
 namespace sheen {
@@ -56,6 +57,7 @@ class Rewriter {
   Rewriter(std::string_view text, const std::string& name) : t(text), name_(name) {}
 
   RewrittenHlsl run() {
+    translateVulkanAttributes(t, name_);
     for (size_t at = 0; at < t.size(); ++at) {
       noteConstants(at);
       typeShiftedLiteral(at);

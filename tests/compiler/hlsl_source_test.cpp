@@ -74,6 +74,14 @@ TEST_CASE("HLSL source: expressions have dxc's values") {
   for (const auto& [body, value, head] : kRows) checkMentions(fragment(head, body), {fmt::format(" = {};", value)});
 }
 
+TEST_CASE("HLSL source: a Vulkan attribute is honoured or refused, never ignored") {
+  std::string head = "struct P { [[vk::offset(12)]] float a; [[vk::offset(0x14)]] float3 b; float c; };\n";
+  checkMentions(spirvOf("a.frag.hlsl", head + "[[vk::push_constant]] P p; float main() : SV_Target { return p.c; }"),
+                {"0 Offset 12", "1 Offset 20", "2 Offset 32"});
+  checkMentions(fragment(head + "StructuredBuffer<P> p;", "return p[0].c;"), {"a.frag.hlsl:1: error:", "vk::offset"});
+  checkMentions(fragment("[[vk::image_format(\"r8\")]] RWTexture2D<float> i;", "return 0;"), {"vk::image_format"});
+}
+
 TEST_CASE("HLSL source: a mantissa has no sign") {
   CHECK(
       mentions(spirvOf("a.frag.hlsl", "float main(float x : X) : SV_Target { float e; return frexp(x, e); }"), "FAbs"));
