@@ -94,6 +94,16 @@ elseif(NOT WIN32)
   target_link_options(sheen_library PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
 endif()
 
+if(NOT SHEEN_GLSLANG)  # A tenth of the small library would be relocations, which a newer glibc takes packed.
+  include(CheckCSourceCompiles)
+  include(CheckLinkerFlag)
+  check_c_source_compiles("#include <stdio.h>\nint main(void) { char since[__GLIBC_MINOR__ - 36]; }" SHEEN_NEW_GLIBC)
+  check_linker_flag(CXX "LINKER:--fatal-warnings,-z,pack-relative-relocs" SHEEN_LINKER_PACKS)
+  if(SHEEN_NEW_GLIBC AND SHEEN_LINKER_PACKS)
+    target_link_options(sheen_library PRIVATE "LINKER:-z,pack-relative-relocs")
+  endif()
+endif()
+
 file(GLOB cli_sources CONFIGURE_DEPENDS compiler/cli/*.cpp)
 add_executable(sheen ${cli_sources})
 add_executable(sheen::cli ALIAS sheen)
