@@ -309,6 +309,7 @@ std::vector<PlacedResource> SlotTable::placeInUnits(Module& m, List<SlotRequest>
   bool isKernel = stageOf(m, m.entryPoints[0]) == GLCompute;
   bool mayMeetOthers = !packs && !isOpenGlSource && !isKernel;
   for (SlotClaim& claim : claims) {
+    if (mayMeetOthers) claim.number = claim.point.binding;  // another stage may know nothing of HLSL's registers
     if (packs || claim.slot.kind == SlotClass::Uniform || (mayMeetOthers && !canShareUnit(m, claim))) continue;
     if (!claim.isChosen && usualUnit(claim) + claim.shift + claim.slot.count > INT32_MAX)
       failAt(m, claim.variable, "OpenGL has no unit for {}; give it one with --slot", describe(m, claim));

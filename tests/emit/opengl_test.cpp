@@ -195,6 +195,17 @@ TEST_CASE("OpenGL: stages that are compiled apart share a unit only for one reso
                 {"'t' (set 0, binding 0) does not fit", "--link"});
 }
 
+TEST_CASE("OpenGL: an HLSL stage counts by binding, as a GLSL stage beside it does, unless it is a kernel") {
+  std::string resources = "cbuffer U : register(b1) { float4 u; }; Texture2D t : register(t1);";
+  checkMentions(accepted("a.frag.hlsl", resources + "float4 main() : SV_Target { return u + t.Load(0); }", "glsl-460"),
+                {"binding = 4, std140) uniform U", "binding = 5) uniform sampler2D t"});
+  checkMentions(accepted("a.comp.hlsl",
+                         resources + "RWTexture2D<float4> o : register(u2);"
+                                     "[numthreads(1, 1, 1)] void main() { o[int2(0, 0)] = u + t.Load(0); }",
+                         "glsl-460"),
+                {"binding = 1, std140) uniform U", "binding = 1) uniform sampler2D t", "binding = 2, rgba32f)"});
+}
+
 TEST_CASE("OpenGL: blocks are padded, or plain on request, and constants are macros") {
   std::string source = fragment(R"(layout(binding = 0) uniform Light { float a; layout(offset = 52) float b; };
     layout(constant_id = 3) const uint taps = 4;)",
