@@ -53,27 +53,27 @@ bool mayName(const std::vector<std::string>& arguments, std::string_view names) 
 
 class Parser {
  public:
-  explicit Parser(const std::vector<std::string>& arguments) {
+  explicit Parser(std::vector<std::string> arguments) : arguments_(std::move(arguments)) {
     app_.option_defaults()->take_last();
     addOwnOptions();
     // Declaring every flag takes CLI11 longer than most shaders take to compile.
-    bool wantsHelp = mayName(arguments, "-h,--help");
+    bool wantsHelp = mayName(arguments_, "-h,--help");
     for (size_t i = 0; const sheen_flag* flag = sheen_flag_at(i); ++i) {
-      if (wantsHelp || mayName(arguments, flag->names)) addLibraryFlag(*flag);
+      if (wantsHelp || mayName(arguments_, flag->names)) addLibraryFlag(*flag);
     }
     app_.set_version_flag("--version", std::string("sheen ") + sheen_version());
     app_.footer("@FILE stands for the arguments in that file.");
   }
 
-  std::optional<Options> parse(std::vector<std::string> arguments) {
-    for (std::string& argument : arguments) {
+  std::optional<Options> parse() {
+    for (std::string& argument : arguments_) {
       size_t equals = std::min(argument.find('='), argument.size());
       auto respelling = respellings_.find(argument.substr(0, equals));
       if (respelling != respellings_.end()) argument.replace(0, equals, respelling->second);
     }
-    std::reverse(arguments.begin(), arguments.end());
+    std::reverse(arguments_.begin(), arguments_.end());
     try {
-      app_.parse(arguments);
+      app_.parse(arguments_);
     } catch (const CLI::Success& answer) {
       app_.exit(answer);
       return std::nullopt;
@@ -161,6 +161,7 @@ class Parser {
       throw UsageError("standard input cannot be watched");
   }
 
+  std::vector<std::string> arguments_;
   CLI::App app_{"Compiles GLSL, HLSL or SPIR-V to SPIR-V, GLSL, HLSL or MSL.", "sheen"};
   std::map<std::string, std::string> respellings_ = {
       {"-MD", "--MD"}, {"-MMD", "--MD"}, {"-MM", "-M"}, {"-MF", "--MF"}, {"-MT", "--MT"}};
@@ -174,7 +175,7 @@ class Parser {
 std::optional<Options> parseOptions(const std::vector<std::string>& arguments) {
   std::vector<std::string> expanded;
   expandResponseFiles(arguments, expanded);
-  return Parser(expanded).parse(expanded);
+  return Parser(std::move(expanded)).parse();
 }
 
 }  // namespace sheen::cli

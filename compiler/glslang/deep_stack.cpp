@@ -57,8 +57,9 @@ bool runOnThisThread(Task& task) {
   if (!stack) {
     void* mapped = mmap(nullptr, kStackBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
     if (mapped == MAP_FAILED) return false;
-    stack.reset(mapped);
-    mprotect(mapped, kGuardBytes, PROT_NONE);
+    std::unique_ptr<void, Unmap> fresh(mapped);
+    if (mprotect(mapped, kGuardBytes, PROT_NONE) != 0) return false;
+    stack = std::move(fresh);
   }
   ucontext_t caller;
   ucontext_t deep;
