@@ -89,6 +89,9 @@ void IdTable::apply(const Annotation& annotation, Id target) {
     case Decoration::NonUniform: m[target].flags.add(Flag::NonUniform); return;
     case Decoration::Coherent:
     case Decoration::Volatile: hasCoherentMemory_ = isCoherent_[whole] = true; break;
+    case Decoration::SpecId:
+      if (m[target].op != Op::SpecConstant) malformed("only a scalar constant has a SpecId");
+      break;
     case Decoration::ArrayStride: return;
     case Decoration::BufferBlock: decorate(m, target, Decoration::Block); return;  // its pointers say StorageBuffer
     default: break;

@@ -1,7 +1,6 @@
 #include <bit>
 
 #include "ir/constants.h"
-#include "ir/decorations.h"
 #include "ir/entry_point.h"
 #include "ir/error.h"
 #include "ir/limits.h"
@@ -92,9 +91,6 @@ void verifyDeclaration(const Module& m, Id id) {
   if (inst.op == Op::ConstantComposite || (inst.has(Flag::Specialised) && inst.op != Op::SpecConstant)) {
     verifyTypes(m, id);
   }
-  bool isOtherGlobal = inst.op == Op::Variable || (inst.has(Flag::Specialised) && inst.op != Op::SpecConstant);
-  if (isOtherGlobal && hasDecoration(m, id, spv::Decoration::SpecId))
-    reject(m, id, "only a scalar constant has a SpecId");
   bool isInterface = inst.op == Op::Variable &&
                      (storageAt(m, id) == spv::StorageClass::Input || storageAt(m, id) == spv::StorageClass::Output);
   if (isInterface && interfaceParts(m, storedType(m, id)) > limits::kInterfaceParts) {

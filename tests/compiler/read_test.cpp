@@ -117,6 +117,9 @@ TEST_CASE("reading: what is ill-typed or unstructured is refused") {
   std::string assembly = disassemble(fragment(""));
   assembly.replace(assembly.find("Location"), std::string_view("Location").size(), "SpecId");
   CHECK(mentions(compile("a.spv", assemble(assembly), "glsl-330"), "only a scalar constant has a SpecId"));
+  assembly = disassemble(compile("a.comp", "#version 450\nbuffer B { int b; }; void main() { b = 1; }", "spirv"));
+  assembly.replace(assembly.find(" Block"), std::string_view(" Block").size(), " SpecId 0");
+  CHECK(mentions(compile("a.spv", assemble(assembly), "glsl-430"), "only a scalar constant has a SpecId"));
 }
 
 TEST_CASE("reading: a module that is cut short anywhere is refused") {
