@@ -1,5 +1,6 @@
 #include "tests/run/device.h"
 
+#include <algorithm>
 #include <mutex>
 #include <stdexcept>
 #include <string>
@@ -10,18 +11,18 @@ namespace {
 // lavapipe sets up LLVM without a lock.
 std::mutex lifetimeMutex;
 
-VkPhysicalDevice choosePhysicalDevice(VkInstance instance) {
+std::vector<VkPhysicalDevice> physicalDevices(VkInstance instance) {
   uint32_t count = 0;
   require(vkEnumeratePhysicalDevices(instance, &count, nullptr));
   std::vector<VkPhysicalDevice> devices(count);
   require(vkEnumeratePhysicalDevices(instance, &count, devices.data()));
   if (devices.empty()) throw std::runtime_error("there is no Vulkan device; install Mesa's lavapipe");
-  for (VkPhysicalDevice device : devices) {
+  std::ranges::stable_partition(devices, [](VkPhysicalDevice device) {
     VkPhysicalDeviceProperties properties;
     vkGetPhysicalDeviceProperties(device, &properties);
-    if (std::string_view(properties.deviceName).starts_with("llvmpipe")) return device;
-  }
-  return devices[0];
+    return std::string_view(properties.deviceName).starts_with("llvmpipe");
+  });
+  return devices;
 }
 
 uint32_t chooseQueueFamily(VkPhysicalDevice device) {
@@ -47,12 +48,14 @@ const Device& Device::forThisThread() {
   return kDevice;
 }
 
-Device::Device() {
+Device::Device(size_t number) {
   std::scoped_lock lock(lifetimeMutex);
   VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
   VkInstanceCreateInfo instanceInfo{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
   require(vkCreateInstance(&instanceInfo, nullptr, &instance_));
-  VkPhysicalDevice physical = choosePhysicalDevice(instance_);
+  std::vector<VkPhysicalDevice> all = physicalDevices(instance_);
+  offered = all.size();
+  VkPhysicalDevice physical = all.at(number);
   vkGetPhysicalDeviceProperties(physical, &properties);
   vkGetPhysicalDeviceMemoryProperties(physical, &memory_);
   if (properties.apiVersion < VK_API_VERSION_1_3) throw std::runtime_error("the device is older than Vulkan 1.3");

@@ -17,7 +17,8 @@ class Device {
   // A device to a thread, because lavapipe compiles shaders on its one queue.
   static const Device& forThisThread();
 
-  Device();
+  // The others that the loader offers are numbered from 1.
+  explicit Device(size_t number = 0);
   ~Device();
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
@@ -25,6 +26,7 @@ class Device {
   VkDevice handle = VK_NULL_HANDLE;
   VkQueue queue = VK_NULL_HANDLE;
   uint32_t queueFamily = 0;
+  size_t offered = 0;  // by the loader, with this one
   VkPhysicalDeviceProperties properties{};
 
   uint32_t memoryType(uint32_t allowedTypes, VkMemoryPropertyFlags flags) const;

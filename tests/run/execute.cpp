@@ -29,8 +29,9 @@ void waitForEverything(VkCommandBuffer commands) {
 
 class Execution {
  public:
-  explicit Execution(const Workload& workload, uint32_t repeats = 1)
-      : workload_(workload),
+  Execution(const Device& device, const Workload& workload, uint32_t repeats = 1)
+      : device_(device),
+        workload_(workload),
         repeats_(repeats),
 
         bindPoint_(workload.isCompute() ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS) {
@@ -265,7 +266,7 @@ class Execution {
 
   static constexpr VkRect2D kWholeImage = {{0, 0}, {kImageSize, kImageSize}};
 
-  const Device& device_ = Device::forThisThread();
+  const Device& device_;
   ObjectScope scope_{device_};
   const Workload& workload_;
   uint32_t repeats_;
@@ -281,11 +282,17 @@ class Execution {
 
 }  // namespace
 
-Outputs execute(const Words& spirv, const Workload& workload) { return Execution(workload).run(spirv); }
+Outputs execute(const Words& spirv, const Workload& workload) {
+  return executeOn(Device::forThisThread(), spirv, workload);
+}
+
+Outputs executeOn(const Device& device, const Words& spirv, const Workload& workload) {
+  return Execution(device, workload).run(spirv);
+}
 
 // Processor time, since a software driver shares its cores with whatever else runs.
 double timeExecution(const Words& spirv, const Workload& workload, uint32_t repeats, uint32_t tries) {
-  Execution execution(workload, repeats);
+  Execution execution(Device::forThisThread(), workload, repeats);
   execution.run(spirv);
   std::clock_t best = std::numeric_limits<std::clock_t>::max();
   while (tries-- > 0) {

@@ -62,17 +62,38 @@ void excuseUndefinedWords(Reference& reference, const Words& spirv) {
                     interpretedOr(reference.outputs, spirv, reference.workload).value());
 }
 
-// The CPU runs invocations one by one, with other library functions than the driver's. So a race, or a formula that
-// magnifies rounding, gives other results, whoever translates it.
-bool agreesWithPeer(const Variant& variant, const std::string& msl, const Workload& workload) {
+// The CPU runs invocations one by one, with other library functions than the driver's, and stops at a division by zero.
+// So a race, or a formula that magnifies rounding, gives other results, whoever translates it.
+bool agreesWithPeer(const Variant& variant, const Verdict& verdict, const Workload& workload) {
   try {
-    std::string theirs = peerMsl(peers::wordsOf(variant.input));
-    std::vector<Outputs> results =
-        executeMsl({{msl, &workload}, {msl.substr(0, msl.find("#include")) + theirs, &workload}});
-    return compareOutputs(workload, results[1], results[0]).empty();
-  } catch (const std::runtime_error&) {
-    return false;
+    std::string heading = verdict.text.substr(0, verdict.text.find("#include"));
+    Outputs theirs = executeMsl({{heading + peerMsl(peers::wordsOf(variant.input)), &workload}})[0];
+    return verdict.kind == Verdict::Kind::Different &&
+           compareOutputs(workload, theirs, executeMsl({{verdict.text, &workload}})[0]).empty();
+  } catch (const std::runtime_error& error) {
+    return verdict.complaint == error.what();
   }
+}
+
+// Where the untouched original gives other results than the reference, it races, is undefined, or magnifies what each
+// driver rounds in its own way. spirv-opt counts because it stands between glslang's HLSL and the driver.
+std::string findDissent(const Case& run, const Variant& variant) {
+  const Workload& workload = run.reference.workload;
+  Words original = peers::wordsOf(run.variants[0].input);
+  auto differenceOn = [&](const Device& device, const Words& spirv) {
+    Outputs outputs = executeOn(device, spirv, workload);
+    // A driver that draws nothing here is no witness.
+    bool isBlank = isVaried(workload, run.reference.outputs) && !isVaried(workload, outputs);
+    return isBlank ? "" : compareOutputs(workload, run.reference.outputs, outputs);
+  };
+  for (size_t number = 1; number < Device::forThisThread().offered; ++number) {
+    Device other(number);
+    std::string difference = differenceOn(other, original);
+    if (!difference.empty()) return fmt::format("on {}: {}", other.properties.deviceName, difference);
+  }
+  if (variant.language != Hlsl || variant.usesDxc) return "";
+  std::string difference = differenceOn(Device::forThisThread(), peers::runSpirvOpt(original).value_or(original));
+  return difference.empty() ? "" : "after spirv-opt: " + difference;
 }
 
 Findings describe(const Case& run, const std::vector<Verdict>& verdicts) {
@@ -82,16 +103,24 @@ Findings describe(const Case& run, const std::vector<Verdict>& verdicts) {
   Findings findings;
   for (size_t i = 0; i < variants.size(); ++i) {
     const Variant& variant = variants[i];
-    Verdict::Kind kind = verdicts[i].kind;
-    if (variant.language == Msl && kind == Verdict::Kind::Different &&
-        agreesWithPeer(variant, verdicts[i].text, run.reference.workload)) {
-      findings.push_back({"msl: different, as SPIRV-Cross's is"});
+    const Verdict& verdict = verdicts[i];
+    std::string outcome = fmt::format("{}{}: {}", Target{variant.language, variant.version}.name(),
+                                      variant.usesDxc ? " through dxc" : "", kOutcomes[size_t(verdict.kind)]);
+    if (verdict.kind != Verdict::Kind::Rejected && verdict.kind != Verdict::Kind::Different) {
+      findings.push_back({outcome});
       continue;
     }
-    bool isFailure = kind == Verdict::Kind::Rejected || kind == Verdict::Kind::Different;
-    findings.push_back({fmt::format("{}{}: {}", Target{variant.language, variant.version}.name(),
-                                    variant.usesDxc ? " through dxc" : "", kOutcomes[size_t(kind)]),
-                        isFailure ? variant.describe() + ": " + verdicts[i].complaint : ""});
+    std::string failure = variant.describe() + ": " + verdict.complaint;
+    if (variant.language == Msl && agreesWithPeer(variant, verdict, run.reference.workload)) {
+      fmt::print("{}\n  as does SPIRV-Cross's MSL\n", failure);
+      findings.push_back({outcome + ", as SPIRV-Cross's is"});
+    } else if (std::string dissent = verdict.kind == Verdict::Kind::Different ? findDissent(run, variant) : "";
+               !dissent.empty()) {
+      fmt::print("{}\n  the original {}\n", failure, dissent);
+      findings.push_back({outcome + ", as the original is elsewhere"});
+    } else {
+      findings.push_back({outcome, failure});
+    }
   }
   return findings;
 }

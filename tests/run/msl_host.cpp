@@ -234,7 +234,8 @@ std::string peerMsl(const Words& spirv) {
   peer.add_msl_resource_binding({.stage = peer.get_execution_model(),
                                  .desc_set = spirv_cross::kPushConstDescSet,
                                  .msl_buffer = kPushConstantsSlot});
-  return std::regex_replace(peer.compile(), std::regex(R"(#include <simd/simd.h>| threadgroup(?=\n))"), "");
+  std::string msl = std::regex_replace(peer.compile(), std::regex(R"(#include <simd/simd.h>| threadgroup(?=\n))"), "");
+  return std::regex_replace(msl, std::regex(R"(\n\{)"), " {");  // as the launcher expects
 }
 
 }  // namespace sheen::test
