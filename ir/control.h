@@ -20,6 +20,8 @@
 
 namespace sheen {
 
+// None if the instruction or its block has been removed.
+inline Id functionOf(const Module& m, Id inst) { return m[m[inst].parent].parent; }
 inline Id terminatorOf(const Module& m, Id block) { return m.last(block); }
 inline Ids parametersOf(const Module& m, Id block) { return m[block].operands(); }
 inline Ids functionParameters(const Module& m, Id function) { return parametersOf(m, m.first(function)); }

@@ -52,6 +52,7 @@ Module::Module(const Module& other)
       seenOps_(other.seenOps_),
       positions_(other.positions_) {
   addChunk(idBound_ + idBound_ / 8);  // a copy is made to be lowered
+  std::ranges::copy_n(other.opTags_.begin(), idBound_, opTags_.begin());
   for (size_t copied = 0; const Chunk& chunk : other.chunks_) {
     size_t count = std::min(chunk.room.size(), idBound_ - copied);
     std::uninitialized_copy_n(chunk.room.data(), count, places_[0] + copied);
@@ -76,11 +77,23 @@ void Module::addChunk(size_t size) {
   auto* room = static_cast<Inst*>(std::align(sizeof(Inst), size * sizeof(Inst), aligned, bytes));
   chunks_.push_back({std::move(storage), {room, size}});
   places_.resize(start + size);
+  opTags_.resize(start + size);
   for (Inst*& place : std::span(places_).subspan(start)) place = room++;
 }
 
 bool Module::mayHaveAny(List<Op> ops) const {
   return std::any_of(ops.begin(), ops.end(), [&](Op op) { return mayHave(op); });
+}
+
+Id Module::nextWith(Op op, Id after) const {
+  const uint8_t* tags = opTags_.data();
+  for (uint32_t from = after.index + 1; mayHave(op) && from < idBound_; ++from) {
+    const auto* found = static_cast<const uint8_t*>(std::memchr(tags + from, uint8_t(op), idBound_ - from));
+    if (found == nullptr) break;
+    from = uint32_t(found - tags);
+    if ((*this)[Id{from}].op == op) return {from};
+  }
+  return {};
 }
 
 // The new contents must not lie inside the instruction itself.
@@ -92,6 +105,7 @@ inline void Module::fill(Id id, Inst& inst, Ids operands, Words literals) {
   inst.operandCount_ = uint16_t(operands.size());
   inst.wordCount_ = uint16_t(count);
   seenOps_[size_t(inst.op)] = true;
+  opTags_[id.index] = uint8_t(inst.op);
 }
 
 Id* Module::spill(Id id, Inst& inst, size_t count) {

@@ -76,6 +76,8 @@ class Module {
   // False only if no instruction has ever had this op, which lets a pass skip the module.
   bool mayHave(Op op) const { return seenOps_[size_t(op)]; }
   bool mayHaveAny(List<Op> ops) const;
+  // The lowest id above `after` that has this op, or none. See presence.h.
+  Id nextWith(Op op, Id after = {}) const;
 
   // A new instruction, in no list.
   Id create(Op op, Id type = {}, Ids operands = {}, Words literals = {});
@@ -134,7 +136,8 @@ class Module {
   Id* spill(Id id, Inst& inst, size_t count);
   Id resolveAlias(Id alias);
 
-  Table<Inst*> places_;  // by id, for all the room that there is
+  Table<Inst*> places_;    // by id, for all the room that there is
+  Table<uint8_t> opTags_;  // likewise: the low byte of each op, to search through
   std::vector<Chunk> chunks_;
   std::vector<Spill> spills_;
   uint32_t idBound_ = 0;

@@ -40,6 +40,7 @@ Module Module::restore(ArchiveReader& archive) {
     Id id = m.create(Op::Nop);
     Inst& inst = m[id];
     archive(inst);
+    m.opTags_[id.index] = uint8_t(inst.op);
     size_t count = inst.operandCount() + inst.literalCount();
     if (inst.isSpilled()) archive.raw(m.spill(id, inst, count), count * sizeof(Id));
   }

@@ -6,7 +6,7 @@ namespace sheen::hlsl {
 
 void constructInVariables(Module& m) {
   auto isConstruct = [&](Id id) { return m[id].op == Op::CompositeConstruct && isAggregate(m, m.typeOf(id)); };
-  if (!mayHaveOne(m, Op::CompositeConstruct, [&](const Inst& inst) { return isAggregate(m, inst.type); })) return;
+  if (!mayHaveOne(m, Op::CompositeConstruct, isConstruct)) return;
   std::vector<Id> all;
   std::vector<Id> pending;
   forEachInstruction(m, [&](Id id) {
@@ -42,16 +42,23 @@ bool isShortArray(const Module& m, Id type) {
 }
 
 void nameZeroArrays(Module& m) {
-  if (!m.mayHave(Op::TypeArray)) return;
+  auto isOfArray = [&](Id value) { return isArray(m, m.typeOf(value)); };
+  auto isLong = [&](Id type) { return !isShortArray(m, type); };
+  auto pointsToLongLocal = [&](Id type) {
+    return storageOf(m, type) == spv::StorageClass::Function && isLong(pointee(m, type));
+  };
+  if (!mayHaveOne(m, Op::ConstantNull, isOfArray) && !mayHaveOne(m, Op::Undef, isOfArray) &&
+      (!m.mayHave(Op::TypeArray) || !mayHaveOne(m, Op::TypePointer, pointsToLongLocal)))
+    return;
   std::vector<Id> longArrays;
   IdMap<bool> isStoredWhole;
   IdMap<bool> isListed;
   auto list = [&](Id zero) {
-    if (isArray(m, m.typeOf(zero)) && !std::exchange(isListed[zero], true)) m.globals.push_back(zero);
+    if (isOfArray(zero) && !std::exchange(isListed[zero], true)) m.globals.push_back(zero);
   };
   forEachInstruction(m, [&](Id id) {
     const Inst& inst = m[id];
-    if (inst.op == Op::Variable && !isShortArray(m, pointee(m, inst.type))) longArrays.push_back(id);
+    if (inst.op == Op::Variable && isLong(pointee(m, inst.type))) longArrays.push_back(id);
     if (inst.op == Op::Store && !longArrays.empty()) isStoredWhole[inst.operand(0)] = true;
     for (Id operand : inst.operands()) {
       if (m[operand].op == Op::ConstantNull || m[operand].op == Op::Undef) list(operand);

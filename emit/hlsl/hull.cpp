@@ -105,7 +105,6 @@ class Hull {
     }
   }
 
-  Id functionOf(Id value) const { return m[m[value].parent].parent; }
   Id ownElement(Id array) { return b.chain(array, {b.load(invocation_)}); }
 
   Id newArray(Id type, Name name) {
@@ -115,7 +114,7 @@ class Hull {
   // `value`, for the function that the builder is in.
   Id fetch(Id value, Id function) {
     if (Id array = arrays_.get(value); array && m[value].op == Op::Variable) return ownElement(array);
-    if (!m[value].parent || m[value].op == Op::Block || functionOf(value) == function) return value;
+    if (!m[value].parent || m[value].op == Op::Block || functionOf(m, value) == function) return value;
     if (isUnstorable(m, m.typeOf(value))) {
       Id copy = m.duplicate(value);
       for (Id& operand : m[copy].operands()) operand = fetch(operand, function);
@@ -135,7 +134,8 @@ class Hull {
     forEachInstruction(m, [&](Id id) {
       for (Id operand : m[id].operands()) {
         Id root = rootOf(m, operand);
-        if (isLocalVariable(m, root) && functionOf(root) != functionOf(id) && !std::exchange(isListed[root], true))
+        if (isLocalVariable(m, root) && functionOf(m, root) != functionOf(m, id) &&
+            !std::exchange(isListed[root], true))
           variables.push_back(root);
       }
     });
@@ -148,7 +148,7 @@ class Hull {
     }
     forEachInstruction(m, [&](Id id) {
       b.before(id);
-      for (Id& operand : m[id].operands()) operand = fetch(operand, functionOf(id));
+      for (Id& operand : m[id].operands()) operand = fetch(operand, functionOf(m, id));
     });
     removeGlobals(m, [&](Id global) { return bool(arrays_.get(global)); });
     for (Id variable : variables) {

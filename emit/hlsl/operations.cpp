@@ -6,6 +6,7 @@
 #include "emit/lower/composites.h"
 #include "emit/lower/expansions.h"
 #include "ir/analysis/memory.h"
+#include "ir/analysis/presence.h"
 #include "ir/decorations.h"
 #include "ir/edit/rewrite.h"
 #include "ir/entry_point.h"
@@ -40,36 +41,6 @@ bool lacksDoubleForm(Op op) {
                                       Normalize,   Cross,     FaceForward, Reflect, Refract,    Determinant, Step,
                                       SmoothStep,  FMix,      IsNan,       IsInf,   Dot};
   return contains(kSingleOnly, op);
-}
-
-bool widensScalars(Op op) {
-  using enum Op;
-  switch (op) {
-    case FAdd:
-    case FSub:
-    case FMul:
-    case FDiv:
-    case IAdd:
-    case ISub:
-    case IMul:
-    case UDiv:
-    case SDiv:
-    case UMod:
-    case BitwiseAnd:
-    case BitwiseOr:
-    case BitwiseXor:
-    case FMin:
-    case FMax:
-    case FClamp:
-    case NMin:
-    case NMax:
-    case NClamp:
-    case FMix:
-    case Pow:
-    case Step:
-    case SmoothStep: return true;
-    default: return false;
-  }
 }
 
 // In the two arms of `?:`, DXC merges two evaluations into one whose input it can no longer trace.
@@ -307,9 +278,12 @@ void dropImplicitSplats(Module& m) {
     bool isSplat = inst.op == Op::Splat || (inst.op == Op::ConstantComposite && uniformBits(m, value));
     return isSplat && !inst.name ? inst.operand(0) : Id{};
   };
-  if (!m.mayHaveAny({Op::Splat, Op::ConstantComposite})) return;
-  forEachInstruction(m, [&](Id id) {
-    if (!widensScalars(m[id].op)) return;
+  using enum Op;
+  static constexpr Op kWidenScalars[] = {FAdd, FSub, FMul,       FDiv,      IAdd,       ISub, IMul,      UDiv,
+                                         SDiv, UMod, BitwiseAnd, BitwiseOr, BitwiseXor, FMin, FMax,      FClamp,
+                                         NMin, NMax, NClamp,     FMix,      Pow,        Step, SmoothStep};
+  if (!m.mayHaveAny({Splat, ConstantComposite})) return;
+  forEachInFunctions(m, kWidenScalars, [&](Id id) {
     std::span<Id> operands = m[id].operands();
     // Something must still say how wide the result is.
     if (std::all_of(operands.begin(), operands.end(), [&](Id operand) { return bool(scalarIn(operand)); }))

@@ -2,6 +2,7 @@
 
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/memory.h"
+#include "ir/analysis/presence.h"
 #include "ir/opt/passes.h"
 
 namespace sheen {
@@ -31,14 +32,12 @@ bool cannotBeWritten(Module& m, Id call) {
 }  // namespace
 
 void simplifyCalls(Module& m, const std::function<bool(Id call)>& alsoInline) {
+  if (m.functions.size() < 2) return;
+  auto isWanted = [&](Id call) { return cannotBeWritten(m, call) || (alsoInline && alsoInline(call)); };
+  bool goesOn = false;
+  forEachInFunctions(m, {Op::FunctionCall}, [&](Id call) { goesOn |= isWanted(call); });
   // Inlining can give a call that was fine an argument that is not.
-  for (bool inlined = true; std::exchange(inlined, false);) {
-    inlineCalls(m, [&](Id call) {
-      bool wanted = cannotBeWritten(m, call) || (alsoInline && alsoInline(call));
-      inlined |= wanted;
-      return wanted;
-    });
-  }
+  while (std::exchange(goesOn, false)) inlineCalls(m, [&](Id call) { return isWanted(call) && (goesOn = true); });
   passByValue(m);
 }
 

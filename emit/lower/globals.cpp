@@ -74,8 +74,7 @@ Id builtInInput(Module& m, spv::BuiltIn builtIn, Id type) {
 }
 
 void nameConstantAggregates(Module& m) {
-  if (!mayHaveOne(m, Op::ConstantComposite, [&](const Inst& constant) { return isAggregate(m, constant.type); }))
-    return;
+  if (!mayHaveOne(m, Op::ConstantComposite, [&](Id constant) { return isAggregate(m, m.typeOf(constant)); })) return;
   IdMap<bool> isListed;
   std::vector<Id> stores;
   forEachInstruction(m, [&](Id id) {

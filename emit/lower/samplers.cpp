@@ -3,8 +3,9 @@
 #include <string>
 
 #include "ir/analysis/call_graph.h"
+#include "ir/analysis/presence.h"
+#include "ir/builder.h"
 #include "ir/edit/blocks.h"
-#include "ir/edit/rewrite.h"
 #include "ir/image.h"
 #include "ir/opt/passes.h"
 
@@ -16,6 +17,17 @@ Op handleKind(const Module& m, Id type) {
   return m[innermostElement(m, type)].op;
 }
 
+List<Op> usersOfCombinedSamplers() {
+  static const std::vector<Op> kOps = [] {
+    std::vector<Op> ops{Op::FunctionCall};
+    for (size_t op = 0; op < kOpCount; ++op) {
+      if (const char* signature = traits(Op(op)).signature; signature && signature[1] == 's') ops.push_back(Op(op));
+    }
+    return ops;
+  }();
+  return kOps;
+}
+
 class Splitter {
  public:
   explicit Splitter(Module& module) : m(module) {}
@@ -25,7 +37,10 @@ class Splitter {
     for (Id function : m.functions) {
       std::vector<Id> parameters = split(functionParameters(m, function));
       if (parameters.size() != functionParameters(m, function).size()) setParameters(m, m.first(function), parameters);
-      rewriteFunction(m, function, [&](Builder& b, Id id) { return follow(b, id); });
+    }
+    forEachInFunctions(m, usersOfCombinedSamplers(), [&](Id user) { follow(user); });
+    for (Id function : m.functions) {
+      if (hasReplaced_.get(function)) m.resolveFunction(function);
     }
     return std::move(textures_);
   }
@@ -81,30 +96,38 @@ class Splitter {
     m.setOperands(call, operands);
   }
 
-  Id follow(Builder& b, Id id) {
-    Inst& inst = m[id];
-    switch (inst.op) {
-      case Op::Load:
-      case Op::AccessChain:
-        if (handleKind(m, inst.type) == Op::TypeSampledImage) inst.type = halfOf(inst.type, Op::TypeImage);
-        return {};
-      case Op::CopyObject: return handleKind(m, inst.type) == Op::TypeSampledImage ? inst.operand(0) : Id{};
-      case Op::Image: return textureOf(inst.operand(0));
-      case Op::FunctionCall: passBothHalves(b, id); return {};
-      default: break;
-    }
-    const char* signature = traits(inst.op).signature;
-    if (!signature || signature[1] != 's' || m[inst.operand(0)].op == Op::SampledImage) return {};
+  void sampleWithBothHalves(Builder& b, Inst& inst) {
     Id texture = inst.operand(0);
+    if (m[texture].op == Op::SampledImage) return;
     Id type = m.intern(Op::TypeSampledImage, {}, {m.typeOf(texture)});
     inst.operands()[0] = b.emit(Op::SampledImage, type, {texture, samplerOf(b, texture)});
     m[inst.operand(0)].flags = m[texture].flags;
-    return {};
+  }
+
+  // Whatever leads to a combined sampler now leads to its texture.
+  void retype(Id handle) {
+    for (; m[handle].op == Op::Load || m[handle].op == Op::AccessChain; handle = m[handle].operand(0)) {
+      if (handleKind(m, m.typeOf(handle)) != Op::TypeSampledImage) return;
+      m[handle].type = halfOf(m.typeOf(handle), Op::TypeImage);
+    }
+  }
+
+  void follow(Id user) {
+    Inst& inst = m[user];
+    m.resolveOperands(inst);
+    for (Id operand : inst.operands()) retype(operand);
+    Builder b(m);
+    b.before(user);
+    if (inst.op == Op::FunctionCall) return passBothHalves(b, user);
+    if (inst.op != Op::Image) return sampleWithBothHalves(b, inst);
+    hasReplaced_[functionOf(m, user)] = true;
+    m.replace(user, textureOf(inst.operand(0)));
   }
 
   Module& m;
-  IdMap<Id> samplers_;  // by texture
-  IdMap<Id> textures_;  // by sampler
+  IdMap<Id> samplers_;       // by texture
+  IdMap<Id> textures_;       // by sampler
+  IdMap<bool> hasReplaced_;  // by function
 };
 
 IdMap<Sampling> findSampling(const Module& m) {

@@ -1,6 +1,7 @@
 #include "ir/analysis/call_graph.h"
 
 #include "ir/analysis/memory.h"
+#include "ir/analysis/presence.h"
 #include "ir/control.h"
 #include "ir/entry_point.h"
 #include "ir/error.h"
@@ -14,6 +15,10 @@ std::vector<Id> calleesFirst(const Module& m, Ids roots) {
     Id function;
     bool leaving;
   };
+  // A function's latest call, and before each call the one before it.
+  IdMap<Id> earlierCall(m.idBound());
+  forEachWith(m, Op::FunctionCall,
+              [&](Id call) { earlierCall[call] = std::exchange(earlierCall[functionOf(m, call)], call); });
   IdMap<State> states(m.idBound());
   std::vector<Id> order;
   std::vector<Step> stack;
@@ -27,14 +32,11 @@ std::vector<Id> calleesFirst(const Module& m, Ids roots) {
     } else if (states[step.function] == State::Unseen) {
       states[step.function] = State::Open;
       stack.push_back({step.function, true});
-      auto firstCall = std::ptrdiff_t(stack.size());
-      forEachInstruction(m, step.function, [&](Id id) {
-        if (m[id].op != Op::FunctionCall) return;
+      for (Id id = earlierCall[step.function]; id; id = earlierCall[id]) {
         Id callee = calleeOf(m[id]);
         if (states[callee] == State::Open) failAt(m, id, "recursion: function '{}' calls itself", m.nameOf(callee));
         if (states[callee] == State::Unseen) stack.push_back({callee, false});
-      });
-      std::reverse(stack.begin() + firstCall, stack.end());
+      }
     }
   }
   return order;
@@ -56,9 +58,7 @@ void orderFunctions(Module& m) { m.functions = calleesFirst(m, uncalledFunctions
 IdMap<uint32_t> countCallers(const Module& m) {
   IdMap<uint32_t> callers(m.idBound());
   for (Id entryPoint : m.entryPoints) ++callers[entryFunction(m, entryPoint)];
-  forEachInstruction(m, [&](Id id) {
-    if (m[id].op == Op::FunctionCall) ++callers[calleeOf(m[id])];
-  });
+  forEachInFunctions(m, {Op::FunctionCall}, [&](Id call) { ++callers[calleeOf(m[call])]; });
   return callers;
 }
 

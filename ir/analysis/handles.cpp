@@ -2,7 +2,7 @@
 
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/memory.h"
-#include "ir/control.h"
+#include "ir/analysis/presence.h"
 
 namespace sheen {
 namespace {
@@ -52,11 +52,22 @@ class Misuses {
     }
   }
 
+  // Far quicker than firstIn(). Without such a type, most ops cannot be a misuse.
+  bool arePossible() const {
+    auto holdsOne = [&](Id type) {
+      if (!isStruct(m, type)) return cannotBeKept(partType(m, type));
+      return std::ranges::any_of(members(m, type), [&](Id member) { return cannotBeKept(m.typeOf(member)); });
+    };
+    bool found = mayHaveOne(m, Op::TypePointer, [&](Id type) { return isMisplacedAddress(type); });
+    for (Op op : {Op::TypeStruct, Op::TypeArray, Op::TypeRuntimeArray}) found |= mayHaveOne(m, op, holdsOne);
+    forEachInFunctions(m, {Op::Store, Op::Select, Op::FunctionCall}, [&](Id id) { found |= isMisuse(m[id]); });
+    return found || mayHaveOne(m, Op::FunctionParameter, [&](Id parameter) { return isMisusedParameter(parameter); });
+  }
+
   Id firstIn(Id function) const {
     for (Id block : m.children(function)) {
       for (Id parameter : parametersOf(m, block)) {
-        if (block == m.first(function) ? isBadParameter(parameter) : cannotBeKept(m.typeOf(parameter)))
-          return parameter;
+        if (isMisusedParameter(parameter)) return parameter;
       }
       for (Id id : m.children(block)) {
         if (isMisuse(m[id])) return id;
@@ -66,6 +77,11 @@ class Misuses {
   }
 
  private:
+  bool isMisusedParameter(Id parameter) const {
+    bool isOfFunction = m[parameter].parent == m.first(functionOf(m, parameter));
+    return isOfFunction ? isBadParameter(parameter) : cannotBeKept(m.typeOf(parameter));
+  }
+
   const Module& m;
   bool allowsPointers_;
 };
@@ -74,6 +90,7 @@ class Misuses {
 
 Id findMisusedHandle(const Module& m) {
   Misuses misuses(m);
+  if (!misuses.arePossible()) return {};
   for (Id function : m.functions) {
     if (Id culprit = misuses.firstIn(function)) return culprit;
   }

@@ -140,7 +140,7 @@ void inlineWorthwhileCalls(Module& m) {
   inlineCalls(m, [&](Id call) {
     Id callee = calleeOf(m[call]);
     if (!isWorthwhile(call, callee)) return false;
-    Id caller = m[m[call].parent].parent;
+    Id caller = functionOf(m, call);
     depths[caller] = std::max(depths[caller], depths[callee] + 1);
     return true;
   });
