@@ -47,7 +47,12 @@ double bestSeconds(clockid_t clock, int runs, const Work& work) {
 
 }  // namespace
 
-double cpuSeconds(int runs, const Work& work) { return bestSeconds(CLOCK_PROCESS_CPUTIME_ID, runs, work); }
+// Reading this clock is a system call, which would count for a few parts in a hundred of a small shader's time.
+double cpuSeconds(int runs, const Work& work) {
+  static const double kClockSeconds = bestSeconds(CLOCK_PROCESS_CPUTIME_ID, 1000, [] { return true; });
+  return bestSeconds(CLOCK_PROCESS_CPUTIME_ID, runs, work) - kClockSeconds;
+}
+
 double wallSeconds(int runs, const Work& work) { return bestSeconds(CLOCK_MONOTONIC, runs, work); }
 
 double processSeconds(int runs, const std::vector<std::string>& command) {
