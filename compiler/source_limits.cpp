@@ -75,7 +75,6 @@ void SourceLimits::add(const std::string& name, std::string_view text) {
   if (isNew) {
     file = {known->first, text};
     require(text.size(), limits::kSourceBytes, "bytes", file, text);
-    countMembers(file);
     findMacros(file);
     remeasureUsersOf(file.macros);
     measureFile(file);
@@ -98,13 +97,15 @@ void SourceLimits::refuse(size_t limit, std::string_view what, const File& file,
 
 void SourceLimits::findMacros(File& file) {
   std::string_view text = file.text;
-  for (size_t at = text.find("define"); at != std::string_view::npos; at = text.find("define", at)) {
+  for (size_t at = text.find('#'); at != std::string_view::npos; at = text.find('#', at)) {
     size_t end = at;
     do end = std::min(text.find('\n', end + 1), text.size());
     while (end < text.size() && (text[end - 1] == '\\' || text.substr(end - 2, 2) == "\\\r"));
-    std::string_view rest = text.substr(at, end - at);
+    std::string_view rest = text.substr(at + 1, end - at - 1);
     at = end;
-    if (nextToken(rest) != "define") continue;
+    std::string_view directive = nextToken(rest);
+    while (directive == "\\") directive = nextToken(rest);
+    if (directive != "define") continue;
     Macro& macro = macros_[file.macros.emplace_back(nextToken(rest))];
     mayBeMacro_.set(sketchOf(file.macros.back()));
     macro.definitions.push_back({&file, rest});
@@ -182,21 +183,16 @@ size_t SourceLimits::countRepeats(std::string_view definition, uint32_t depth) {
 }
 
 // glslang walks a struct as a tree, again and again.
-void SourceLimits::countMembers(const File& file) {
-  std::string_view rest = file.text.substr(std::min(file.text.find("struct"), file.text.size()));
-  size_t leftAtLast = 0;
-  for (size_t at = 0; at < rest.size(); at = rest.find("struct", at + 1)) leftAtLast = rest.size() - at;
-  for (std::string_view token; rest.size() >= leftAtLast && !(token = nextToken(rest)).empty();) {
-    if (token != "struct") continue;
-    std::string_view name = nextToken(rest);
-    size_t total = 0;
-    for (size_t each = 1; !(token = nextToken(rest)).empty() && token != "}";) {
-      if (auto known = members_.find(token); known != members_.end()) each = known->second;
-      if (token == "," || token == ";") require(total += each, limits::kMembers, "members in one struct", file, token);
-      if (token == ";") each = 1;
-    }
-    if (!name.empty() && isWordCharacter(name[0])) members_[name] = total;
+void SourceLimits::countMembers(const File& file, std::string_view definition) {
+  std::string_view name = nextToken(definition);
+  size_t total = 0;
+  size_t each = 1;
+  for (std::string_view token; !(token = nextToken(definition)).empty() && token != "}" && token != "struct";) {
+    if (auto known = members_.find(token); known != members_.end()) each = known->second;
+    if (token == "," || token == ";") require(total += each, limits::kMembers, "members in one struct", file, token);
+    if (token == ";") each = 1;
   }
+  if (!name.empty() && isWordCharacter(name[0])) members_[name] = total;
 }
 
 // Returns about how many operators the text has once its macros are expanded.
@@ -214,6 +210,7 @@ size_t SourceLimits::measure(const File& file, std::string_view text, uint32_t d
       const Macro* macro = macros_.empty() || previous == "define" ? nullptr : macroNamed(token, depth);
       added = macro != nullptr ? macro->operators + 1 : 0;
       repeats = macro != nullptr ? macro->repeats : 1;
+      if (token == "struct") countMembers(file, text);
       if (token == "if" && previous == "else") require(++elseIfs, limits::kElseIfs, "uses of 'else if'", file, token);
     } else if (c == ',' || c == ';') {
       commas = c == ',' ? commas + 1 : 0;

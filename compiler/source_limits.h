@@ -48,7 +48,7 @@ class SourceLimits {
   const Macro* macroNamed(std::string_view word, uint32_t depth);
   size_t measure(const File& file, std::string_view text, uint32_t depth);
   size_t countRepeats(std::string_view definition, uint32_t depth);
-  void countMembers(const File& file);
+  void countMembers(const File& file, std::string_view definition);
   void measureFile(File& file);
 
   std::map<std::string, File> files_;

@@ -64,9 +64,18 @@ bool isReduction(Op op, Words whole) {
   return op == Op::SpecConstantOp && (spv::coreOp(whole[3]) == Op::All || spv::coreOp(whole[3]) == Op::Any);
 }
 
+bool hasConstantExpressions(Words words) {
+  for (Words rest = words.subspan(kHeaderWords); !rest.empty();) {
+    Op op = read::nextInstruction(rest).op;
+    if (op == Op::SpecConstantOp || op == Op::SpecConstantComposite || op == Op::Function) return op != Op::Function;
+  }
+  return false;
+}
+
 }  // namespace
 
 void computeFalseConstants(std::vector<uint32_t>& words) {
+  if (!hasConstantExpressions(words)) return;
   std::vector<uint32_t> mended(words.begin(), words.begin() + kHeaderWords);
   std::vector<bool> isDeclared(words[kBound]);
   std::vector<uint32_t> components(words[kBound]);  // of each vector and vector type
