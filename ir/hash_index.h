@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 
 #include "ir/recycler.h"
@@ -26,9 +28,11 @@ class HashIndex {
   }
 
   void insert(uint32_t hash, uint32_t index) {
-    if (++count_ * 2 > slots_.size()) grow();
+    if (++count_ * 2 > slots_.size()) resize(std::max(kFewestSlots, slots_.size() * 4));
     place({hash, index});
   }
+
+  void reserve(size_t count) { resize(std::bit_ceil(std::max({kFewestSlots, slots_.size(), 2 * count}))); }
 
   template <class Archive, class Self>
   static void transfer(Archive& archive, Self& index) {
@@ -36,6 +40,8 @@ class HashIndex {
   }
 
  private:
+  static constexpr size_t kFewestSlots = 128;
+
   struct Slot {
     uint32_t hash;
     uint32_t index;
@@ -48,8 +54,8 @@ class HashIndex {
     slots_[at] = slot;
   }
 
-  void grow() {
-    Table<Slot> old(slots_.empty() ? 128 : slots_.size() * 4);
+  void resize(size_t slots) {
+    Table<Slot> old(slots);
     old.swap(slots_);
     for (Slot slot : old) {
       if (slot.index != 0) place(slot);

@@ -34,6 +34,10 @@ bool holdsHandle(const Module& module, Op op, Ids operands) {
 
 // Id 0 is a Nop that nothing writes to, so that reading through a missing id is harmless.
 Module::Module(size_t expectedInstructions) {
+  // Past a few thousand, a module is mostly code, and the guess would waste more than growing does.
+  size_t expectedEntries = std::min<size_t>(expectedInstructions / 4, 2048);
+  strings.reserve(expectedEntries);
+  interned_.reserve(expectedEntries);
   addChunk(expectedInstructions);
   create(Op::Nop);
 }
@@ -52,10 +56,10 @@ Module::Module(const Module& other)
       seenOps_(other.seenOps_),
       positions_(other.positions_) {
   addChunk(idBound_ + idBound_ / 8);  // a copy is made to be lowered
-  std::ranges::copy_n(other.opTags_.begin(), idBound_, opTags_.begin());
+  std::memcpy(opTags_.data(), other.opTags_.data(), idBound_);
   for (size_t copied = 0; const Chunk& chunk : other.chunks_) {
     size_t count = std::min(chunk.room.size(), idBound_ - copied);
-    std::uninitialized_copy_n(chunk.room.data(), count, places_[0] + copied);
+    std::memcpy(places_[0] + copied, chunk.room.data(), count * sizeof(Inst));
     copied += count;
   }
   for (Spill& spill : spills_) {  // an owner's latest spill comes last

@@ -41,6 +41,11 @@ Strings::Strings(const Strings& other) : index_(other.index_) {
   texts_ = other.texts_;
 }
 
+void Strings::reserve(size_t count) {
+  texts_.reserve(count);
+  index_.reserve(count);
+}
+
 Name Strings::find(std::string_view text, uint32_t hash) const {
   return {index_.find(hash, [&](uint32_t index) { return texts_[index - 1] == text; })};
 }

@@ -21,6 +21,7 @@ class Strings {
   // The empty string is no name.
   Name intern(std::string_view text);
   Name find(std::string_view text) const;
+  void reserve(size_t count);
   std::string_view operator[](Name name) const { return name ? texts_[name.index - 1] : std::string_view(); }
   size_t size() const { return texts_.size() + 1; }
 

@@ -155,10 +155,13 @@ void ParametersToVariables::convert() {
   std::vector<const Cfg::Block*> joins;
   std::vector<Id> jumps;
   for (const Cfg::Block& block : cfg_.blocks().subspan(1)) {
-    if (cfg_.isHeader(block.id)) tests_[block.id] = findTest(block.owner);
     if (parametersOf(m, block.id).empty()) continue;
     joins.push_back(&block);
-    for (Id source : cfg_.predecessors(block.id)) jumps.push_back(terminatorOf(m, source));
+    for (Id source : cfg_.predecessors(block.id)) jumps.push_back(cfg_[source].end);
+  }
+  if (joins.empty()) return;
+  for (const Cfg::Block& block : cfg_.blocks()) {
+    if (cfg_.isHeader(block.id)) tests_[block.id] = findTest(block.owner);
   }
 
   for (const Cfg::Block* block : joins) markExclusive(*block);

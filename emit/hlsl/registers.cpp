@@ -48,7 +48,7 @@ IdMap<Register> assignRegisters(Module& m, const StageInterface& stage, Requirem
   }
   IdMap<Register> registers;
   for (const auto& [variable, slot, isMoved, isTable] : place(m, requests, stage, needs))
-    registers[variable] = {nameOf(slot.kind)[0], slot.index, slot.space, isMoved};
+    registers[variable] = {nameOf(slot.kind)[0], isMoved, slot.index, slot.space};
   return registers;
 }
 

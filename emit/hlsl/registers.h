@@ -5,10 +5,10 @@
 namespace sheen::hlsl {
 
 struct Register {
-  char kind = 0;  // b, t, s or u
+  char kind = 0;             // b, t, s or u
+  bool isDisplaced = false;  // it is not its binding in the space of its set
   uint32_t index = 0;
   uint32_t space = 0;
-  bool isDisplaced = false;  // it is not its binding in the space of its set
 };
 
 // Whether the variable is a read-only storage buffer, which takes a `t` register.

@@ -2,6 +2,7 @@
 // if the callee only reads it, or if no caller looks at what the callee wrote.
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/memory.h"
+#include "ir/analysis/presence.h"
 #include "ir/control.h"
 #include "ir/debug.h"
 #include "ir/edit/rewrite.h"
@@ -25,30 +26,45 @@ struct Pointer {
 
 class ByValue {
  public:
-  explicit ByValue(Module& module) : m(module), pointers_(module.idBound()) {}
+  explicit ByValue(Module& module) : m(module), isWatched_(module.idBound()) {}
 
   void run() {
-    forEachInstruction(m, [&](Id id) { noteUses(id); });
+    forEachInFunctions(m, {Op::FunctionCall}, [&](Id call) { calls_.push_back(call); });
+    if (!watchAddresses()) return;
+    forEachInstruction(m, [&](Id id) {
+      for (Id operand : m[id].operands()) {
+        if (isWatched_.get(operand)) noteUse(id, rootOf(m, operand));
+      }
+    });
     for (Id call : calls_) judgeArguments(call);
     for (Id call : calls_) passValues(call);
     for (Id function : m.functions) receiveValues(function);
   }
 
  private:
-  void noteUses(Id id) {
+  // Returns whether there are any.
+  bool watchAddresses() {
+    bool found = false;
+    auto watch = [&](Id value) {
+      if (isPointer(m, m.typeOf(value)) && storageAt(m, value) == spv::StorageClass::Function)
+        found = isWatched_[rootOf(m, value)] = true;
+    };
+    for (Id call : calls_) std::ranges::for_each(callArguments(m[call]), watch);
+    for (Id function : m.functions) std::ranges::for_each(functionParameters(m, function), watch);
+    if (found) pointers_ = IdMap<Pointer>(m.idBound());
+    return found;
+  }
+
+  void noteUse(Id id, Id root) {
     const Inst& inst = m[id];
-    if (inst.op == Op::FunctionCall) calls_.push_back(id);
-    for (size_t i = 0; i < inst.operandCount(); ++i) {
-      Id root = rootOf(m, inst.operand(i));
-      if (m[root].op != Op::Variable && m[root].op != Op::FunctionParameter) continue;
-      Pointer& pointer = pointers_[root];
-      ++pointer.uses;
-      pointer.needsMemory |= inst.op == Op::AccessChain && (inst.operand(0) != root || !hasKnownIndices(m, inst));
-      pointer.isWritten |= (inst.op != Op::Load && inst.op != Op::AccessChain) || inst.has(Flag::Volatile);
-      if (inst.op == Op::Store && inst.operand(0) == root && !pointer.lastCall) pointer.store = id;
-      if (inst.op != Op::FunctionCall) continue;
-      pointer.mustStay |= std::exchange(pointer.lastCall, id) == id;  // passed twice, so the two alias
-    }
+    Pointer& pointer = pointers_[root];
+    ++pointer.uses;
+    isWatched_[id] = inst.op == Op::AccessChain;
+    pointer.needsMemory |= inst.op == Op::AccessChain && (inst.operand(0) != root || !hasKnownIndices(m, inst));
+    pointer.isWritten |= (inst.op != Op::Load && inst.op != Op::AccessChain) || inst.has(Flag::Volatile);
+    if (inst.op == Op::Store && inst.operand(0) == root && !pointer.lastCall) pointer.store = id;
+    if (inst.op != Op::FunctionCall) return;
+    pointer.mustStay |= std::exchange(pointer.lastCall, id) == id;  // passed twice, so the two alias
   }
 
   bool isMereCopy(Id argument, Id call) const {
@@ -129,6 +145,7 @@ class ByValue {
   }
 
   Module& m;
+  IdMap<bool> isWatched_;  // what is passed or received by address, and the chains into it
   IdMap<Pointer> pointers_;
   std::vector<Id> calls_;
 };
