@@ -25,13 +25,17 @@ using Language = Target::Language;
 constexpr std::string_view kLittleEndianMagic = "\x03\x02\x23\x07";
 constexpr std::string_view kBigEndianMagic = "\x07\x23\x02\x03";
 
-std::vector<uint32_t> wordsOf(std::string_view bytes) {
+Module readSpirvBytes(std::string_view bytes) {
   if (bytes.size() % 4 != 0) fail("invalid SPIR-V: its size is not a whole number of words");
+  bool isSwapped = bytes.starts_with(kBigEndianMagic);
+  if (!isSwapped && reinterpret_cast<uintptr_t>(bytes.data()) % alignof(uint32_t) == 0)
+    return readSpirv({reinterpret_cast<const uint32_t*>(bytes.data()), bytes.size() / 4});
   std::vector<uint32_t> words(bytes.size() / 4);
   bytes.copy(reinterpret_cast<char*>(words.data()), bytes.size());
-  if (words[0] == spv::kMagicNumber) return words;
-  for (uint32_t& word : words) word = word >> 24 | (word >> 8 & 0xff00) | (word << 8 & 0xff0000) | word << 24;
-  return words;
+  for (uint32_t& word : words) {
+    if (isSwapped) word = word >> 24 | (word >> 8 & 0xff00) | (word << 8 & 0xff0000) | word << 24;
+  }
+  return readSpirv(words);
 }
 
 std::string describeEntryPoints(const Module& m) {
@@ -153,7 +157,7 @@ Result<Shader> load(const std::string& name, std::string_view bytes, const LoadO
     if (!isSpirv(bytes) && isNamedAsSpirv(name) && !options.source.language) {
       fail("this is not a SPIR-V binary: it does not start with the magic number");
     }
-    result = isSpirv(bytes) ? Result<Module>{readSpirv(wordsOf(bytes))}
+    result = isSpirv(bytes) ? Result<Module>{readSpirvBytes(bytes)}
                             : compileSource(name, files->add(name, bytes), options.source, *files, options.afterPass);
     if (!result.value) return;
     Module m = *std::exchange(result.value, std::nullopt);

@@ -6,8 +6,10 @@
 namespace sheen {
 namespace {
 
+// For a vector or a matrix.
 Id repeated(Module& m, Id type, Id part) {
-  return compositeConstant(m, type, std::vector<Id>(partCount(m, type), part));
+  std::array<Id, kMaxComponents> parts{part, part, part, part};
+  return compositeConstant(m, type, Ids(parts).first(partCount(m, type)));
 }
 
 uint64_t bitsOfNumber(const Module& m, Id type, double value) {

@@ -1,29 +1,15 @@
 #include "ir/layout.h"
 
-#include "ir/decorations.h"
 #include "ir/error.h"
-#include "ir/types.h"
 
 namespace sheen {
 
 using spv::Decoration;
 
-Layout memberLayout(const Module& m, Id member) {
-  Id type = m.typeOf(member);
-  if (!isMatrix(m, innermostElement(m, type))) return {type};
-  return {type, decorationValue(m, member, Decoration::MatrixStride).value_or(0),
-          hasDecoration(m, member, Decoration::RowMajor)};
-}
-
 uint32_t memberOffset(const Module& m, Id member) {
   std::optional<uint32_t> offset = decorationValue(m, member, Decoration::Offset);
   if (!offset) failAt(m, member, "buffer member '{}' has no offset", m.nameOf(member));
   return *offset;
-}
-
-Layout partLayout(const Module& m, Layout whole, uint32_t index) {
-  if (isStruct(m, whole.type)) return memberLayout(m, members(m, whole.type)[index]);
-  return {partType(m, whole.type), whole.matrixStride, whole.rowMajor};
 }
 
 uint32_t partStride(const Module& m, Layout whole) {

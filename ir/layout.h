@@ -1,7 +1,8 @@
 // Where things lie in a buffer, going by Offset, ArrayStride and MatrixStride alone.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/decorations.h"
+#include "ir/types.h"
 
 namespace sheen {
 
@@ -13,11 +14,20 @@ struct Layout {
   bool rowMajor = false;
 };
 
-Layout memberLayout(const Module& m, Id member);
+// A call would hand the result back through memory, which stalls.
+[[gnu::always_inline]] inline Layout memberLayout(const Module& m, Id member) {
+  Id type = m.typeOf(member);
+  if (!isMatrix(m, innermostElement(m, type))) return {type};
+  return {type, decorationValue(m, member, spv::Decoration::MatrixStride).value_or(0),
+          hasDecoration(m, member, spv::Decoration::RowMajor)};
+}
 // Refuses a member that has no Offset.
 uint32_t memberOffset(const Module& m, Id member);
 
-Layout partLayout(const Module& m, Layout whole, uint32_t index = 0);
+inline Layout partLayout(const Module& m, Layout whole, uint32_t index = 0) {
+  if (isStruct(m, whole.type)) return memberLayout(m, members(m, whole.type)[index]);
+  return {partType(m, whole.type), whole.matrixStride, whole.rowMajor};
+}
 // From one part to the next, in an array, matrix or vector.
 uint32_t partStride(const Module& m, Layout whole);
 uint32_t partOffset(const Module& m, Layout whole, uint32_t index);

@@ -100,7 +100,7 @@ Id Module::nextWith(Op op, Id after) const {
   return {};
 }
 
-// The new contents must not lie inside the instruction itself.
+// It copies from the first word to the last, which matters if the new contents lie inside the instruction.
 inline void Module::fill(Id id, Inst& inst, Ids operands, Words literals) {
   size_t count = operands.size() + literals.size();
   Id* words = count > Inst::kInlineWords ? spill(id, inst, count) : inst.words_;
@@ -157,11 +157,14 @@ Id Module::intern(Op op, Id type, Ids operands, Words literals) {
 
 void Module::reshape(Id id, Op op, Ids operands, Words literals) {
   Inst& inst = (*this)[id];
+  ++revision_;
+  inst.op = op;
+  bool onlyMovesDown = literals.empty() || operands.size() <= inst.operandCount();
+  if (onlyMovesDown && operands.size() + literals.size() <= Inst::kInlineWords)
+    return fill(id, inst, operands, literals);
   Inst changed = inst;
-  changed.op = op;
   fill(id, changed, operands, literals);
   inst = changed;
-  ++revision_;
 }
 
 void Module::insert(Id parent, Id before, Id id) {

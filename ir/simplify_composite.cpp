@@ -26,7 +26,7 @@ struct Lanes {
 };
 
 // One step towards the source; no source if there is none to take.
-Lane stepBack(Module& m, Lane lane) {
+[[gnu::always_inline]] inline Lane stepBack(Module& m, Lane lane) {
   const Inst& inst = m[lane.source];
   switch (inst.op) {
     case Op::CompositeExtract:
@@ -53,7 +53,8 @@ Lane stepBack(Module& m, Lane lane) {
   }
 }
 
-Lane trace(Module& m, Lane lane) {
+// Inline, since a call hands a Lane back through memory, which stalls.
+[[gnu::always_inline]] inline Lane trace(Module& m, Lane lane) {
   for (int step = 0; step < kTraceLimit; ++step) {
     Lane earlier = stepBack(m, lane);
     if (!earlier.source) break;

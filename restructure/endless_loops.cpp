@@ -34,12 +34,13 @@ IdMap<bool> findWrittenVariables(const Module& m) {
 }
 
 // What was never set reads as zero, so the next compiler knows the outcome of a test that has only that and constants.
-std::optional<uint64_t> knownOutcome(const Module& m, const Inst& test, const IdMap<bool>& isWritten) {
+template <class IsWritten>
+std::optional<uint64_t> knownOutcome(const Module& m, const Inst& test, IsWritten isWritten) {
   if (!traits(test.op).fold || test.operandCount() != 2) return std::nullopt;
   Scalars values{.width = bitWidth(m, m.typeOf(test.operand(0))), .resultWidth = 1};
   for (size_t i = 0; Id id : test.operands()) {
     bool isUnset = m[id].op == Op::Undef ||
-                   (m[id].op == Op::Load && isLocalVariable(m, m[id].operand(0)) && !isWritten.get(m[id].operand(0)));
+                   (m[id].op == Op::Load && isLocalVariable(m, m[id].operand(0)) && !isWritten(m[id].operand(0)));
     if (!isUnset && m[id].op != Op::Constant) return std::nullopt;
     values.bits[i++] = isUnset ? 0 : constantBits(m, id);
   }
@@ -50,9 +51,14 @@ std::optional<uint64_t> knownOutcome(const Module& m, const Inst& test, const Id
 
 Id findEndlessLoop(const Module& m, const Structure& structure) {
   if (!m.mayHave(Op::Loop)) return {};
-  IdMap<bool> isWritten = findWrittenVariables(m);
+  std::optional<IdMap<bool>> written;  // seldom needed, as a `for` header shows that its counter is
   for (const Region& region : structure.regions) {
     if (region.kind != Kind::Loop) continue;
+    auto isWritten = [&](Id variable) {
+      if (region.start && m[region.start].operand(0) == variable) return true;
+      if (!written) written = findWrittenVariables(m);
+      return written->get(variable);
+    };
     bool goesOn =
         !region.test || knownOutcome(m, m[m[region.test].operand(0)], isWritten) == (region.negated ? 0U : 1U);
     if (goesOn && !leavesLoop(m, structure, region.body, true)) return region.inst;

@@ -43,7 +43,7 @@ bool FunctionReader::isSeenByOthers(const Inst& access) const {
   return isMarked(root) || (isStruct(m, block) && ids_.hasCoherentMember(block));
 }
 
-Id FunctionReader::append(Op op, Id type, Ids operands, Words literals) {
+[[gnu::always_inline]] inline Id FunctionReader::append(Op op, Id type, Ids operands, Words literals) {
   Id id = m.create(op, type, operands, literals);
   m[id].location = location_;
   m.append(block_, id);

@@ -12,6 +12,7 @@
 #include "emit/lower/expansions.h"
 #include "emit/lower/pointers.h"
 #include "emit/lower/stage_structs.h"
+#include "emit/text/text_buffer.h"
 #include "ir/analysis/memory.h"
 #include "ir/decorations.h"
 #include "ir/edit/rewrite.h"
@@ -71,9 +72,10 @@ Id lowerBitcast(Builder& b, Id id, Prelude& prelude) {
   uint32_t width = bitWidth(m, to);
   if (width == bitWidth(m, from)) {
     if (isFloat(m, to) == isFloat(m, from)) return {};
-    std::string target(bitsName(m, to));
-    target[0] = char(target[0] - 'a' + 'A');
-    return b.intrinsic(fmt::format("{}BitsTo{}($0)", bitsName(m, from), target), to, {value});
+    std::string_view target = bitsName(m, to);
+    TextBuffer call;
+    call << bitsName(m, from) << "BitsTo" << char(target[0] - 'a' + 'A') << target.substr(1) << "($0)";
+    return b.intrinsic(call.view(), to, {value});
   }
   bool widens = width > bitWidth(m, from);
   // Doubles have functions of their own, which need no 64-bit integers.

@@ -91,8 +91,14 @@ class RawBlocks {
              "anything but 32-bit and 64-bit numbers in a block with this layout cannot be written in GLSL");
     place.offset.constant += uint64_t{word} * kWordBytes;
     Id bytes = totalOffset(b, place.offset, uintType(m));
+    bool isInRows = storageAt(m, place.words) != StorageClass::StorageBuffer;
+    if (isInRows && m[bytes].op == Op::Constant) {  // the usual case, for which folding is a long way round
+      uint32_t known = m[bytes].literal(0);
+      return b.chain(place.words,
+                     {uintConstant(m, known / kRowBytes), uintConstant(m, known % kRowBytes / kWordBytes)});
+    }
     auto divided = [&](uint32_t size) { return b.apply(Op::UDiv, {bytes, uintConstant(m, size)}); };
-    if (storageAt(m, place.words) == StorageClass::StorageBuffer) return b.chain(place.words, {divided(kWordBytes)});
+    if (!isInRows) return b.chain(place.words, {divided(kWordBytes)});
     return b.chain(place.words,
                    {divided(kRowBytes), b.apply(Op::BitwiseAnd, {divided(kWordBytes), uintConstant(m, 3)})});
   }

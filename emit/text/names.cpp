@@ -41,18 +41,23 @@ Names::Names(const Module& module, bool (*isReserved)(std::string_view))
 
 bool Names::isAllowed(std::string_view name) const { return !name.starts_with("sheen") && !isReserved_(name); }
 
-Name Names::legalise(std::string_view wanted) {
-  if (isTidy(wanted) && isAllowed(wanted)) return identifiers_.intern(wanted);
-  std::string name = tidy(wanted);
-  if (isAllowed(name)) return identifiers_.intern(name);
+bool Names::isUsable(std::string_view name) const { return isTidy(name) && isAllowed(name); }
+
+std::string Names::mended(std::string_view unusable) const {
+  std::string name = tidy(unusable);
+  if (name != unusable && isAllowed(name)) return name;
   // A suffix does not help where the prefix is what is reserved.
-  return identifiers_.intern(isAllowed(name + "_0") ? name + "_0" : "v_" + name);
+  return isAllowed(name + "_0") ? name + "_0" : "v_" + name;
+}
+
+Name Names::legalise(std::string_view wanted) {
+  return isUsable(wanted) ? identifiers_.intern(wanted) : identifiers_.intern(mended(wanted));
 }
 
 Name Names::baseOf(Name original) {
   Name& base = bases_[original];
   std::string_view text = m.strings[original];
-  if (!base) base = isTidy(text) && isAllowed(text) ? original : legalise(text);
+  if (!base) base = isUsable(text) ? original : identifiers_.intern(mended(text));
   return base;
 }
 

@@ -41,6 +41,8 @@ class Names {
   };
 
   bool isAllowed(std::string_view name) const;
+  bool isUsable(std::string_view name) const;
+  std::string mended(std::string_view unusable) const;
   Name legalise(std::string_view wanted);
   Name baseOf(Name original);
   Name claim(Name base, uint32_t scope);

@@ -63,6 +63,7 @@ WordSet::WordSet(std::string_view words) {
     words_.intern(word.substr(0, word.find(' ')));
     words.remove_prefix(length);
   }
+  for (uint32_t index = 1; index < words_.size(); ++index) sketches_.set(sketchOf(words_[{index}]));
 }
 
 bool isSizedName(std::string_view name, std::string_view stem) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <string_view>
 
 #include "ir/id.h"
@@ -69,9 +70,18 @@ class Spellings {
 class WordSet {
  public:
   explicit WordSet(std::string_view words);
-  bool contains(std::string_view word) const { return bool(words_.find(word)); }
+  bool contains(std::string_view word) const { return !word.empty() && sketches_[sketchOf(word)] && words_.find(word); }
 
  private:
+  static constexpr size_t kSketches = 1 << 14;
+
+  static size_t sketchOf(std::string_view word) {
+    return mixHash(uint32_t(word.size()),
+                   uint8_t(word[0]) << 16 | uint8_t(word[word.size() / 2]) << 8 | uint8_t(word.back())) %
+           kSketches;
+  }
+
+  std::bitset<kSketches> sketches_;  // small enough to stay in the cache, which the table is not
   Strings words_;
 };
 
