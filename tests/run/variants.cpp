@@ -166,6 +166,9 @@ class Batch {
     }
     if (module.complaint.empty() && agreeing_.contains({&reference, module.spirv}))
       return {Verdict::Kind::Same, "", text};
+    // dxc cannot write all of Direct3D as SPIR-V, so there only its DXIL can judge.
+    if (variant.usesDxc && module.complaint.find("error: no equivalent for") != std::string::npos)
+      return verdictOfJudge(judgeHlsl(text, workload.stage), text);
     if (!module.complaint.empty()) return {Verdict::Kind::Rejected, module.complaint, text};
     if (std::string complaint = judgeSpirv(module.spirv); !complaint.empty()) {
       // glslang has accepted the HLSL, so the fault is in its own output.
