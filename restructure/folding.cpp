@@ -32,6 +32,7 @@ class Folder {
         effects_(findFunctionEffects(m)),
         classes_(m),
         values_(m.idBound()),
+        blockNumbers_(m.idBound()),
         writes_(m.idBound()) {}
 
   void fold(Id function) {
@@ -47,10 +48,17 @@ class Folder {
     uint32_t judgedAt = 0;  // a snapshot: the start of the loop that has it on its list
     uint8_t uses = 0;       // up to 2
     uint8_t depth = 0;
-    bool leavesBlock = false;  // for a variable: one of its snapshots does
+    bool leavesBlock = false;
     bool alwaysFolds = false;
     bool converges = false;
     bool writes = false;
+  };
+
+  // Of a value that leaves its block, or of a variable's snapshots that do. Writes are followed only within it, or else
+  // each would be handed up through every construct around it.
+  struct Reach {
+    uint32_t firstTime = 0;
+    uint32_t lastBlock = 0;
   };
 
   struct Breakable {
@@ -75,7 +83,9 @@ class Folder {
 
   // Backwards, so that what only dead code uses is dead too.
   void countUses(Id function) {
+    uint32_t number = UINT32_MAX;
     for (Id block = m.last(function); block; block = m.previous(block)) {
+      blockNumbers_[block] = --number;
       for (Id id = m.last(block); id; id = m.previous(id)) {
         const Inst& inst = m[id];
         Value& self = values_[id];
@@ -89,7 +99,12 @@ class Folder {
           if (!definition.parent) continue;
           Value& used = values_[operand];
           used.uses = uint8_t(std::min(2, used.uses + weight));
-          used.leavesBlock |= carriesAway || (definition.parent != block && definition.op != Op::Variable);
+          if (!carriesAway &&
+              (definition.parent == block || definition.op == Op::Variable || definition.op == Op::Block))
+            continue;
+          used.leavesBlock = true;
+          uint32_t last = carriesAway ? reaches_.get(id).lastBlock : number;
+          reaches_[operand].lastBlock = std::max(reaches_[operand].lastBlock, last);
         }
       }
     }
@@ -107,7 +122,7 @@ class Folder {
     for (Id operand : inst.operands()) {
       Id root = rootOf(m, operand);
       if (!isLocalVariable(m, root)) continue;
-      values_[root].leavesBlock ? writes_.write(root, now_) : writes_.writeLocally(root, now_);
+      reaches_.get(root).firstTime != 0 ? writes_.write(root, now_) : writes_.writeLocally(root, now_);
     }
   }
 
@@ -178,6 +193,8 @@ class Folder {
     self.converges |= inst.op == Op::FunctionCall ? effects_.get(calleeOf(inst)).converges
                                                   : traits(inst).convergence != Convergence::None;
     if (self.writes) recordWrites(inst, memory);
+    if (self.leavesBlock && isSnapshot(inst) && reaches_[inst.operand(0)].firstTime == 0)
+      reaches_[inst.operand(0)].firstTime = now_;
 
     if (isSnapshot(inst) || inst.op == Op::Branch || inst.op == Op::Unreachable || opensConstruct(inst.op)) return;
     tree_.roles[id].placement = self.uses > 0 ? Placement::Declaration : Placement::Statement;
@@ -220,6 +237,15 @@ class Folder {
     }
   }
 
+  // A write no longer matters once every use lies behind, unless a loop leads back to one.
+  void arrive(Id block, ReachingWrites::Destination writes) {
+    std::erase_if(writes.writes, [&](const ReachingWrites::Write& write) {
+      Reach reach = reaches_.get(write.variable);
+      return reach.lastBlock < blockNumbers_[block] && (loops_.empty() || reach.firstTime > loops_.back().start);
+    });
+    writes_.arrive(writes);
+  }
+
   bool walkIf(const Region& region) {
     size_t mark = writes_.mark();
     ReachingWrites::Destination join = writes_.open();
@@ -232,7 +258,7 @@ class Folder {
       rewind(mark);
       writes_.rewound(join);
     }
-    writes_.arrive(join);
+    arrive(region.otherwise ? mergeOf(m[region.inst]) : m[region.inst].parent, std::move(join));
     return goesOn;
   }
 
@@ -249,14 +275,14 @@ class Folder {
       }
     }
     if (region.kind != Kind::Loop) rewind(mark);
-    writes_.arrive(popBack(breakables_).toMerge);
+    arrive(mergeOf(m[region.inst]), popBack(breakables_).toMerge);
   }
 
   void walkLoop(const Region& region, size_t mark) {
     loops_.push_back({++now_, {}});
     walk(region.body);
     rewind(mark);
-    writes_.arrive(breakables_.back().toContinue);
+    arrive(continueOf(m[region.inst]), std::move(breakables_.back().toContinue));
     if (region.step) visitBlock(region.step);
 
     // What goes round the back edge has happened by the start of the next pass: after the snapshots from outside, and
@@ -274,6 +300,8 @@ class Folder {
   IdMap<FunctionEffects> effects_;
   MemoryClasses classes_;
   IdMap<Value> values_;
+  IdMap<uint32_t> blockNumbers_;  // rising along each function
+  IdMap<Reach> reaches_;
   ReachingWrites writes_;
   std::vector<Breakable> breakables_;
   std::vector<OpenLoop> loops_;
