@@ -24,7 +24,7 @@ bool isArrayLength(const Module& m, Id length) {
 
 bool isImageType(const Module& m, const Inst& image) {
   Id texel = image.operand(0);
-  return (isScalar(m, texel) ? !isBool(m, texel) : isVoid(m, texel)) && spv::enumerant(spv::Dim(image.literal(0))) &&
+  return isScalar(m, texel) && !isBool(m, texel) && spv::enumerant(spv::Dim(image.literal(0))) &&
          image.literal(1) <= 2 && image.literal(2) <= 1 && image.literal(3) <= 1 && image.literal(4) <= 2 &&
          spv::enumerant(spv::ImageFormat(image.literal(5)));
 }

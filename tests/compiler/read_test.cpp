@@ -117,6 +117,10 @@ TEST_CASE("reading: what is ill-typed or unstructured is refused") {
   std::string assembly = disassemble(fragment(""));
   assembly.replace(assembly.find("Location"), std::string_view("Location").size(), "SpecId");
   CHECK(mentions(compile("a.spv", assemble(assembly), "glsl-330"), "only a scalar constant has a SpecId"));
+  assembly = disassemble(fragment(""));
+  assembly.insert(assembly.find("OpTypeVoid") + std::string_view("OpTypeVoid").size(),
+                  "\n%image = OpTypeImage %void 2D 0 0 0 1 Unknown");
+  CHECK(mentions(compile("a.spv", assemble(assembly), "hlsl"), "invalid TypeImage"));
   assembly = disassemble(compile("a.comp", "#version 450\nbuffer B { int b; }; void main() { b = 1; }", "spirv"));
   assembly.replace(assembly.find(" Block"), std::string_view(" Block").size(), " SpecId 0");
   CHECK(mentions(compile("a.spv", assemble(assembly), "glsl-430"), "only a scalar constant has a SpecId"));
