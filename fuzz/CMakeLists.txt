@@ -1,6 +1,6 @@
 foreach(input spirv ir_text)
   add_executable(fuzz_${input} ${input}.cpp)
-  target_link_libraries(fuzz_${input} PRIVATE sheen_compiler)
+  target_link_libraries(fuzz_${input} PRIVATE sheen_api)
   target_link_options(fuzz_${input} PRIVATE -fsanitize=fuzzer)
 endforeach()
 target_sources(fuzz_spirv PRIVATE spirv_mutator.cpp)

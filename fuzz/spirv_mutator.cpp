@@ -13,6 +13,7 @@ namespace {
 using Instruction = std::vector<uint32_t>;
 
 constexpr size_t kHeaderWords = 5;
+constexpr size_t kGenerator = 2;
 constexpr size_t kBound = 3;
 
 class Mutator {
@@ -28,6 +29,7 @@ class Mutator {
   std::vector<uint32_t> mutate() {
     for (size_t changes = 1 + below(3); changes > 0 && !instructions_.empty(); --changes) changeOne();
     std::vector<uint32_t> words = header_;
+    if (below(4) == 0) words[kGenerator] = uint32_t(random_());  // see spirv.cpp
     for (Instruction& instruction : instructions_) {
       instruction[0] = uint32_t(instruction.size()) << 16 | (instruction[0] & 0xffff);
       words.insert(words.end(), instruction.begin(), instruction.end());
