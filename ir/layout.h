@@ -21,6 +21,7 @@ struct Layout {
   return {type, decorationValue(m, member, spv::Decoration::MatrixStride).value_or(0),
           hasDecoration(m, member, spv::Decoration::RowMajor)};
 }
+
 // Refuses a member that has no Offset.
 uint32_t memberOffset(const Module& m, Id member);
 

@@ -13,6 +13,7 @@ constexpr uint32_t kOperands = 65'535;
 // Members of a struct, with those of the structs in it; and of an input or output, with each element of its arrays.
 constexpr uint32_t kMembers = 1 << 20;
 constexpr uint32_t kInterfaceParts = 1 << 16;
+constexpr uint32_t kBinding = UINT32_MAX - 1;  // or set; the last number marks what sheen itself adds
 constexpr uint32_t kInstructions = 16'000'000;
 constexpr uint32_t kIncludeDepth = 200;
 constexpr uint32_t kFileBytes = 256 << 20;

@@ -8,6 +8,7 @@
 #include "ir/decorations.h"
 #include "ir/edit/globals.h"
 #include "ir/error.h"
+#include "ir/limits.h"
 #include "ir/semantics.h"
 #include "ir/types.h"
 
@@ -135,6 +136,8 @@ void bindRegisters(Module& m, bool separatesClasses) {
   std::vector<Id> unplaced;
   auto setOf = [&](Id resource) { return decorationValue(m, resource, Decoration::DescriptorSet).value_or(0); };
   auto claim = [&](Id resource, SourceRegister slot) {
+    if (slot.index >= limits::kBinding / kRegisterClasses.size())
+      failAt(m, resource, "register {}{} is too high to have a binding", slot.kind, slot.index);
     setSourceRegister(m, resource, slot);
     ends[{slot.kind, slot.space, slot.index}] = slot.index + flatLength(m, storedType(m, resource));
   };

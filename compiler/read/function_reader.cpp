@@ -43,6 +43,7 @@ bool FunctionReader::isSeenByOthers(const Inst& access) const {
   return isMarked(root) || (isStruct(m, block) && ids_.hasCoherentMember(block));
 }
 
+// A call would hand the last list on through memory, which stalls.
 [[gnu::always_inline]] inline Id FunctionReader::append(Op op, Id type, Ids operands, Words literals) {
   Id id = m.create(op, type, operands, literals);
   m[id].location = location_;

@@ -92,6 +92,11 @@ void IdTable::apply(const Annotation& annotation, Id target) {
     case Decoration::SpecId:
       if (m[target].op != Op::SpecConstant) malformed("only a scalar constant has a SpecId");
       break;
+    case Decoration::DescriptorSet:
+    case Decoration::Binding:
+      if (words.left > 1 && words.at[1] > limits::kBinding)
+        fail("a set or binding is past the limit of {}", limits::kBinding);
+      break;
     case Decoration::ArrayStride: return;
     case Decoration::BufferBlock: decorate(m, target, Decoration::Block); return;  // its pointers say StorageBuffer
     default: break;

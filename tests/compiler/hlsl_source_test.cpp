@@ -82,6 +82,13 @@ TEST_CASE("HLSL source: a Vulkan attribute is honoured or refused, never ignored
   checkMentions(fragment("[[vk::image_format(\"r8\")]] RWTexture2D<float> i;", "return 0;"), {"vk::image_format"});
 }
 
+TEST_CASE("HLSL source: a register whose binding would wrap around is refused") {
+  CHECK(mentions(
+      compile("a.comp.hlsl",
+              "RWBuffer<float> o : register(u1073741824); [numthreads(1, 1, 1)] void main() { o[0] = 1; }", "spirv"),
+      "register u1073741824 is too high"));
+}
+
 TEST_CASE("HLSL source: a mantissa has no sign") {
   CHECK(
       mentions(spirvOf("a.frag.hlsl", "float main(float x : X) : SV_Target { float e; return frexp(x, e); }"), "FAbs"));

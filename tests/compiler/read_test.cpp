@@ -122,6 +122,9 @@ TEST_CASE("reading: what is ill-typed or unstructured is refused") {
                   "\n%image = OpTypeImage %void 2D 0 0 0 1 Unknown");
   CHECK(mentions(compile("a.spv", assemble(assembly), "hlsl"), "invalid TypeImage"));
   assembly = disassemble(compile("a.comp", "#version 450\nbuffer B { int b; }; void main() { b = 1; }", "spirv"));
+  std::string rebound = assembly;
+  rebound.replace(rebound.find("Binding 0"), std::string_view("Binding 0").size(), "Binding 4294967295");
+  CHECK(mentions(compile("a.spv", assemble(rebound), "msl"), "a set or binding is past the limit"));
   assembly.replace(assembly.find(" Block"), std::string_view(" Block").size(), " SpecId 0");
   CHECK(mentions(compile("a.spv", assemble(assembly), "glsl-430"), "only a scalar constant has a SpecId"));
 }
