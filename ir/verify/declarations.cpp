@@ -37,6 +37,12 @@ uint64_t interfaceParts(const Module& m, Id type) {
   return std::min<uint64_t>(count, limits::kInterfaceParts + 1);
 }
 
+bool holdsOnlyNumbers(const Module& m, Id type) {
+  type = innermostElement(m, type);
+  if (!isStruct(m, type)) return isScalar(m, scalarOf(m, type)) || isPhysicalPointer(m, type);
+  return std::ranges::all_of(members(m, type), [&](Id member) { return holdsOnlyNumbers(m, m.typeOf(member)); });
+}
+
 bool isWellFormed(const Module& m, Id id) {
   const Inst& inst = m[id];
   auto has = [&](size_t operands, size_t literals) {
@@ -97,6 +103,7 @@ void verifyDeclaration(const Module& m, Id id) {
     failAt(m, id, "'{}' has more than the limit of {} parts for an input or output", m.nameOf(id),
            limits::kInterfaceParts);
   }
+  if (isInterface && !holdsOnlyNumbers(m, storedType(m, id))) reject(m, id, "an input or output holds only numbers");
   if (inst.op != Op::EntryPoint) return;
   Ids size = workgroupSize(m, id);
   bool isSize = size.size() == 3 && std::all_of(size.begin(), size.end(), [&](Id n) { return isArrayLength(m, n); });

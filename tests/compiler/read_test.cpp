@@ -121,6 +121,11 @@ TEST_CASE("reading: what is ill-typed or unstructured is refused") {
   assembly.insert(assembly.find("OpTypeVoid") + std::string_view("OpTypeVoid").size(),
                   "\n%image = OpTypeImage %void 2D 0 0 0 1 Unknown");
   CHECK(mentions(compile("a.spv", assemble(assembly), "hlsl"), "invalid TypeImage"));
+  assembly = disassemble(fragment(""));
+  assembly.insert(
+      assembly.find("OpTypeVoid") + std::string_view("OpTypeVoid").size(),
+      "\n%sampler = OpTypeSampler\n%address = OpTypePointer Input %sampler\n%odd = OpVariable %address Input");
+  CHECK(mentions(compile("a.spv", assemble(assembly), "hlsl"), "an input or output holds only numbers"));
   assembly = disassemble(compile("a.comp", "#version 450\nbuffer B { int b; }; void main() { b = 1; }", "spirv"));
   std::string rebound = assembly;
   rebound.replace(rebound.find("Binding 0"), std::string_view("Binding 0").size(), "Binding 4294967295");
