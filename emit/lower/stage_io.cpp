@@ -150,7 +150,7 @@ class Flattener {
       Node& leaf = nodes_[index];
       count = std::max(count, uint64_t(leaf.component) + componentCount(m, leaf.type));
       if (count > kMaxComponents || isFloat(m, leaf.type) != isFloat(m, scalar) ||
-          bitWidth(m, leaf.type) != bitWidth(m, scalar)) {
+          bitWidth(m, leaf.type) != bitWidth(m, scalar) || isPerVertex(m, leaf.variable) != isPerVertex(m, variable)) {
         fail("the stage variables at location {} do not fit one vector", slotOf(m, variable) >> 1);
       }
       name.append(name.empty() ? "" : "_").append(m.nameOf(std::exchange(leaf.variable, variable)));

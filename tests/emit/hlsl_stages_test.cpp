@@ -106,6 +106,13 @@ TEST_CASE("HLSL stages: semantics from source survive in their order, and the fl
                   {"cannot be the semantic of location 1"});
 }
 
+TEST_CASE("HLSL stages: an input of each vertex shares no vector with another input") {
+  CHECK(mentions(translate("a.frag", R"(#extension GL_EXT_fragment_shader_barycentric : require
+    layout(location = 0) pervertexEXT in vec2 corners[]; layout(location = 0, component = 2) in vec2 plain;
+    layout(location = 0) out vec4 colour; void main() { colour = vec4(corners[1], plain); })"),
+                 "do not fit one vector"));
+}
+
 TEST_CASE("HLSL stages: a geometry shader converts its built-ins at each vertex") {
   std::string source = R"(
     layout(triangles, invocations = 2) in;
